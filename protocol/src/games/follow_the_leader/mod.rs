@@ -1,0 +1,1 @@
+//! follow_the_leader

@@ -1,0 +1,1 @@
+//! hunger_games

@@ -1,0 +1,142 @@
+//! Deadlines, pauses, downtime and idleness: the inputs that come from the server and its clock.
+
+use super::{Stage, State, Table};
+use crate::limits::{self, MINUTE_MS};
+use crate::record::{Event, Input, Outcome, Pace, Record, Timer};
+use crate::view::Phase;
+use crate::{Refusal, text};
+
+impl State {
+    /// The time to put on the next entry when the clock says `now`.
+    pub fn time_for(&self, now: u64) -> u64 {
+        now.min(limits::LAST_TIME_MS).max(self.at)
+    }
+
+    /// The next input that time alone will bring, and when.
+    pub fn next_due(&self) -> Option<(u64, Input)> {
+        if self.outcome.is_some() {
+            return None;
+        }
+        Some(match (self.running_deadline(), self.closes_at) {
+            (Some(deadline), _) => (deadline, Input::Timeout),
+            (None, Some(closes_at)) => (closes_at, Input::IdleClose),
+            (None, None) => {
+                (self.active_at.saturating_add(self.charter.idle_ms / 4 * 3), Input::IdleWarning)
+            }
+        })
+    }
+
+    pub fn running_deadline(&self) -> Option<u64> {
+        self.timer.deadline.filter(|_| self.pause.is_none())
+    }
+
+    /// Whether the table paused itself, and so resumes when a player returns.
+    pub fn awaits_return(&self) -> bool {
+        self.pause.is_some_and(|pause| !pause.by_host)
+    }
+
+    /// The time that clients take to show one roll.
+    pub fn reveal_ms(&self) -> u64 {
+        self.nominal_turn_ms().min(MINUTE_MS) / 120
+    }
+
+    fn nominal_turn_ms(&self) -> u64 {
+        self.charter.turn_ms.unwrap_or(MINUTE_MS)
+    }
+
+    pub(super) fn allow_for_reveal(&mut self) {
+        let latest = self.at + self.nominal_turn_ms().min(MINUTE_MS);
+        self.revealed_by = latest.min(self.revealed_by.max(self.at) + self.reveal_ms());
+    }
+
+    /// A full turn's time, or a moment's, from when the rolls so far have been shown.
+    pub(super) fn fresh_timer(&self, brief: bool) -> Timer {
+        let began = self.pause.map_or(self.at.max(self.revealed_by), |pause| pause.at);
+        let moment = (self.nominal_turn_ms() / 30).min(10 * MINUTE_MS);
+        let length = if brief { Some(moment) } else { self.charter.turn_ms };
+        Timer { began, deadline: length.map(|ms| began + ms), brief }
+    }
+
+    /// Whether the server may make this input at this time.
+    pub(crate) fn check_timed(&self, at: u64, input: &Input) -> Result<(), Refusal> {
+        let holds =
+            |condition: bool, otherwise: &str| condition.then_some(()).ok_or(otherwise.into());
+        holds(self.outcome.is_none(), "The table has ended.")?;
+        match input {
+            Input::Timeout | Input::IdleWarning | Input::IdleClose => match self.next_due() {
+                Some((due, expected)) if expected == *input && at < due => {
+                    Err(format!("It came {} before its deadline.", text::duration(due - at)).into())
+                }
+                due => holds(
+                    due.is_some_and(|(_, expected)| expected == *input),
+                    "No such deadline was running.",
+                ),
+            },
+            Input::Downtime { ms } => holds(
+                (1..=at.saturating_sub(self.at)).contains(ms),
+                "The downtime is not within the time since the last entry.",
+            ),
+            Input::Dropped => holds(
+                self.charter.pace == Pace::Live
+                    && self.phase() == Phase::Playing
+                    && !self.is_paused(),
+                "Only a running live game pauses itself.",
+            ),
+            Input::Returned => holds(self.awaits_return(), "The table had not paused itself."),
+            Input::Restored => Ok(()),
+            Input::Open(_) | Input::Act(_) => Err("That is not the server's to do.".into()),
+        }
+    }
+}
+
+impl Table {
+    /// Applies an input of the server's own.
+    pub fn tick(&mut self, now: u64, input: Input) -> Result<Record, Refusal> {
+        self.state.check_timed(self.state.time_for(now), &input)?;
+        Ok(self.enact(now, input.clone(), None, |stage| match input {
+            Input::Timeout => stage.run_out(true),
+            Input::Downtime { ms } => {
+                stage.emit(Event::DowntimeAllowed { ms });
+                if !stage.state.is_paused() {
+                    stage.shift_timer(ms);
+                }
+            }
+            Input::Dropped => stage.emit(Event::Paused { by_host: false }),
+            Input::Returned => stage.resume(false),
+            Input::IdleWarning => {
+                stage.emit(Event::IdleWarned { closes_in_ms: stage.state.charter.idle_ms / 4 });
+            }
+            Input::IdleClose => stage.end(Outcome::Closed),
+            Input::Restored => stage.end(Outcome::Restored),
+            Input::Open(_) | Input::Act(_) => {}
+        }))
+    }
+}
+
+impl Stage<'_> {
+    pub(super) fn resume(&mut self, by_host: bool) {
+        let Some(pause) = self.state.pause else { return };
+        self.emit(Event::Resumed { by_host });
+        self.shift_timer(self.state.at - pause.at);
+        // A lost connection takes a while to notice, and that time was nobody's to use.
+        if !pause.by_host {
+            self.give_a_full_turn();
+        }
+    }
+
+    /// Restarts the open prompt's time, unless it has more than that left.
+    pub(super) fn give_a_full_turn(&mut self) {
+        let fresh = self.state.fresh_timer(self.state.timer.brief);
+        if fresh.deadline.is_none() || fresh.deadline > self.state.timer.deadline {
+            self.emit(Event::TimerSet(fresh));
+        }
+    }
+
+    fn shift_timer(&mut self, ms: u64) {
+        if self.state.phase() == Phase::Playing {
+            let Timer { began, deadline, brief } = self.state.timer;
+            let deadline = deadline.map(|deadline| deadline.saturating_add(ms));
+            self.emit(Event::TimerSet(Timer { began: began.saturating_add(ms), deadline, brief }));
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Tools for testing a game: a table with scripted dice, and the conformance suite.
+
+mod rig;
+mod script;
+
+pub use rig::Rig;
+pub(crate) use script::Script;

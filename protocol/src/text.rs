@@ -1,0 +1,156 @@
+//! Text as people type it, and text that is safe to show.
+
+use std::time::Duration;
+
+use caseless::Caseless;
+use unicode_normalization::UnicodeNormalization;
+
+/// Characters that a terminal obeys, or that reorder the text around them.
+/// The set is spelled out because replays depend on it.
+pub fn is_unsafe(c: char) -> bool {
+    matches!(c, '\0'..='\u{1f}' | '\u{7f}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Unicode's default-ignorable code points, and the blank Braille cell.
+fn is_invisible(c: char) -> bool {
+    matches!(c,
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}'
+        | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+        | '\u{2060}'..='\u{206f}' | '\u{2800}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+        | '\u{ffa0}' | '\u{fff0}'..='\u{fff8}' | '\u{1bca0}'..='\u{1bca3}'
+        | '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e0fff}')
+}
+
+/// What two spellings share if they differ only by case, spacing, invisible characters, the
+/// style of apostrophe or Unicode form.
+pub fn fold(text: &str) -> String {
+    let shown = |c: &char| !c.is_whitespace() && !is_invisible(*c) && !is_unsafe(*c);
+    if text.is_ascii() {
+        return text.chars().filter(shown).map(|c| c.to_ascii_lowercase()).collect();
+    }
+    let folded = text.chars().filter(shown).nfd().default_case_fold().nfkd().default_case_fold();
+    folded.nfkc().filter(shown).map(|c| if matches!(c, '‘' | '’') { '\'' } else { c }).collect()
+}
+
+/// One line, with single spaces and nothing unsafe.
+pub fn one_line(text: &str) -> String {
+    let words = text.split_whitespace().map(|word| {
+        let kept = |c: &char| !is_unsafe(*c) && !matches!(c, '\u{200b}' | '\u{feff}');
+        word.chars().filter(kept).nfc().collect::<String>()
+    });
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Like [`one_line`], but line breaks stay.
+pub fn paragraphs(text: &str) -> String {
+    let unix = text.replace("\r\n", "\n");
+    let lines: Vec<String> = unix.split(['\n', '\r', '\u{2028}']).map(one_line).collect();
+    lines.join("\n").trim().to_owned()
+}
+
+/// Somebody's words, made short and safe enough to repeat in a message.
+pub fn quote(text: &str) -> String {
+    const SHOWN: usize = 40;
+    let line = one_line(text);
+    match line.char_indices().nth(SHOWN) {
+        Some((cut, _)) => format!("`{}…`", &line[..cut]),
+        None => format!("`{line}`"),
+    }
+}
+
+/// "a, b and c" with `last` as the final link, or "nobody".
+pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, last: &str) -> String {
+    let items: Vec<S> = items.into_iter().collect();
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.as_slice() {
+        [] => "nobody".into(),
+        [only] => (*only).into(),
+        [rest @ .., end] => format!("{} {last} {end}", rest.join(", ")),
+    }
+}
+
+/// "1 bar", "3 bars".
+pub fn count(n: impl Into<i64>, noun: &str) -> String {
+    let n = n.into();
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+/// The candidate that `typed` is most likely a typo of.
+pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = fold(typed);
+    let length = typed.chars().count();
+    if length == 0 || length > 2 * crate::limits::NAME_CHARS {
+        return None;
+    }
+    let distance = |candidate: &str| {
+        let candidate = fold(candidate);
+        if length >= 3 && candidate.starts_with(&typed) {
+            return 1;
+        }
+        strsim::damerau_levenshtein(&typed, &candidate)
+    };
+    let allowed = if length <= 4 { 1 } else { 2 };
+    let scored = candidates.into_iter().map(|candidate| (distance(candidate), candidate));
+    scored.filter(|(d, _)| *d <= allowed).min_by_key(|(d, _)| *d).map(|(_, candidate)| candidate)
+}
+
+/// " Did you mean `x`?", or nothing.
+pub fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    suggest(typed, candidates).map(|near| format!(" Did you mean `{near}`?")).unwrap_or_default()
+}
+
+/// Reads `90s`, `5 min`, `1h 30m`, `1.5h` or `2 days`.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    humantime::parse_duration(&one_line(text).to_lowercase())
+        .map_err(|_| format!("{} is not a length of time. Try 90s, 5m, 12h or 2d.", quote(text)))
+}
+
+/// A length of time in its two largest units: "45s", "1m 30s", "2d 4h".
+pub fn duration(ms: u64) -> String {
+    if ms < 1000 {
+        return format!("{ms}ms");
+    }
+    let s = ms / 1000;
+    let units = [(s / 86_400, "d"), (s / 3600 % 24, "h"), (s / 60 % 60, "m"), (s % 60, "s")];
+    let largest = units.into_iter().skip_while(|(n, _)| *n == 0).take(2);
+    let parts = largest.filter(|(n, _)| *n > 0).map(|(n, unit)| format!("{n}{unit}"));
+    parts.collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_that_look_alike_fold_alike() {
+        for (a, b) in [
+            ("Mary Ann", "  maryANN "),
+            ("Zoë", "Zoe\u{308}"),
+            ("Ann", "A\u{200b}n\u{200d}n\u{fe0f}"),
+            ("Ann", "Ａｎｎ"),
+            ("Straße", "STRASSE"),
+            ("ΟΔΥΣΣΕΥΣ", "οδυσσευς"),
+            ("O'Neil", "O’Neil"),
+            ("Ann Lee", "Ann\u{a0}Lee"),
+        ] {
+            assert_eq!(fold(a), fold(b), "{a} and {b}");
+        }
+        assert_ne!(fold("Zoë"), fold("Zoe"));
+    }
+
+    #[test]
+    fn escapes_and_direction_overrides_are_dropped() {
+        assert_eq!(one_line(" a\u{1b}[31m \n b\u{202e}\u{9b} "), "a[31m b");
+        assert_eq!(paragraphs("one\r\n\r\n two\u{7} \n"), "one\n\ntwo");
+    }
+
+    #[test]
+    fn durations_read_and_print() {
+        for (typed, seconds) in [("90s", 90), ("5 MIN", 300), ("1h 30m", 5400), ("1.5h", 5400)] {
+            assert_eq!(parse_duration(typed), Ok(Duration::from_secs(seconds)));
+        }
+        assert!(parse_duration("60").unwrap_err().contains("90s"));
+        assert_eq!(duration(90_000), "1m 30s");
+        assert_eq!(duration(86_400_000 + 5000), "1d");
+    }
+}
