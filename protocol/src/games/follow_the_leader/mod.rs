@@ -1,1 +1,117 @@
-//! follow_the_leader
+//! Follow the Leader, from a theme by pasmal. `rules.md` is its rules page.
+//!
+//! [`rules`] has the dice and what a roll means, [`check`] which moves are legal, and [`play`] the
+//! course of a game. The rest keep its state and show it.
+
+mod board;
+mod bot;
+mod check;
+mod event;
+mod narrate;
+mod play;
+mod prompt;
+mod rules;
+mod state;
+#[cfg(test)]
+mod tests;
+
+use self::check::Action;
+use self::event::Event;
+use self::rules::Variant;
+pub(crate) use self::state::FollowTheLeader;
+use crate::game::{
+    Board, Bot, Fact, Game, GameInfo, Move, Names, OptionSpec, Options, Prompt, Refusal, SeatId,
+    SeatSet, Sentence, Turn, Viewer,
+};
+use crate::limits;
+
+impl Game for FollowTheLeader {
+    type Action = Action;
+    type Event = Event;
+
+    fn info() -> GameInfo {
+        let blurb =
+            "Rebel and roll over the Leader, or follow and roll under, until one player is left.";
+        GameInfo::new("follow-the-leader", 1, "Follow the Leader", blurb)
+            .rules(include_str!("rules.md"))
+            .seats(3..=limits::SEATS)
+            .option(OptionSpec::choice(
+                "variant",
+                &["classic", "tug-of-war", "no-mercy"],
+                "classic",
+                "In tug-of-war each choice resizes the die. In no-mercy a Rebel who rolls higher \
+                 takes the crown at once. Only classic has suspects.",
+            ))
+            .option(OptionSpec::choice(
+                "first_leader",
+                &["pick", "vote"],
+                "pick",
+                "Whether the first Leader is picked at random or voted in.",
+            ))
+    }
+
+    fn new(options: &Options, seats: usize) -> Self {
+        Self::seated(seats, Variant::of(options), options.text("first_leader") == "vote")
+    }
+
+    fn fold(&mut self, event: &Event) {
+        self.apply(event);
+    }
+
+    fn start(turn: &mut Turn<Self>) {
+        play::start(turn);
+    }
+
+    fn check(&self, seat: SeatId, words: &Move, names: &Names) -> Result<Action, Refusal> {
+        check::check(self, seat, words, names)
+    }
+
+    fn is_secret(action: &Action) -> bool {
+        matches!(action, Action::Vote { .. } | Action::Choose { .. })
+    }
+
+    fn play(turn: &mut Turn<Self>, action: Action) {
+        play::act(turn, action);
+    }
+
+    fn play_default(turn: &mut Turn<Self>, seat: SeatId) {
+        play::stay_silent(turn, seat);
+    }
+
+    fn quit(turn: &mut Turn<Self>, seat: SeatId) {
+        play::quit(turn, seat);
+    }
+
+    fn substitute(turn: &mut Turn<Self>, seat: SeatId) {
+        play::substitute(turn, seat);
+    }
+
+    fn waiting_on(&self) -> SeatSet {
+        self.unanswered()
+    }
+
+    fn prompt(&self, seat: SeatId, names: &Names) -> Option<Prompt> {
+        prompt::prompt(self, seat, names)
+    }
+
+    fn board(&self, names: &Names) -> Board {
+        board::board(self, names)
+    }
+
+    fn secrets(&self, viewer: Viewer, names: &Names) -> Vec<Fact> {
+        let Viewer::Seat(seat) = viewer else { return Vec::new() };
+        board::secret(self, seat, names).into_iter().collect()
+    }
+
+    fn narrate(event: &Event, names: &Names) -> Option<Sentence> {
+        narrate::narrate(event, names)
+    }
+
+    fn roles(&self, seat: SeatId) -> Vec<String> {
+        vec![if self.first_leader == Some(seat) { "first Leader" } else { "others" }.into()]
+    }
+
+    fn bot(&self, seat: SeatId, bot: &mut Bot) -> Option<Move> {
+        bot::decide(self, seat, bot)
+    }
+}

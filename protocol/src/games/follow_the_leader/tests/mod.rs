@@ -1,0 +1,62 @@
+//! Every rule and ruling, with scripted dice. A script gives the Leader's roll, then a pick and a
+//! roll for each player. The last player to roll needs no pick.
+
+mod rounds;
+
+use super::FollowTheLeader;
+use crate::testing::Rig;
+
+type Table = Rig<FollowTheLeader>;
+
+const THREE: &str = "Ann Bob Cy";
+const FOUR: &str = "Ann Bob Cy Di";
+const FIVE: &str = "Ann Bob Cy Di Ed";
+
+/// Round 1, with Ann leading.
+fn started(players: &str, options: &str) -> Table {
+    let mut table = Table::new(players, options);
+    table.dice("Ann").start();
+    table
+}
+
+/// Round 1 of a classic game, with the choices in and Ann yet to suspect.
+#[track_caller]
+fn chosen(players: &str, rebels: &str) -> Table {
+    let mut table = started(players, "");
+    table.choose(rebels, "");
+    table
+}
+
+impl Table {
+    /// The `rebels` rebel and all others who are waited on follow. The last choice rolls `dice`.
+    #[track_caller]
+    fn choose(&mut self, rebels: &str, dice: &str) -> &mut Self {
+        let waiting = self.waiting_on();
+        let (waiting, rebels): (Vec<_>, Vec<_>) =
+            (waiting.split_whitespace().collect(), rebels.split_whitespace().collect());
+        assert!(rebels.iter().all(|rebel| waiting.contains(rebel)), "only {waiting:?} can choose");
+        for name in &waiting {
+            if Some(name) == waiting.last() {
+                self.dice(dice);
+            }
+            self.play(name, if rebels.contains(name) { "rebel" } else { "follow" });
+        }
+        self
+    }
+
+    /// A classic round in which the Leader suspects nobody.
+    #[track_caller]
+    fn round(&mut self, rebels: &str, dice: &str) -> &mut Self {
+        let leader = self.leader();
+        self.choose(rebels, "").dice(dice).play(&leader, "pass")
+    }
+
+    #[track_caller]
+    fn leader(&self) -> String {
+        self.fact("Leader").expect("somebody leads")
+    }
+
+    fn fact(&self, label: &str) -> Option<String> {
+        self.board().facts.into_iter().find(|fact| fact.label == label).map(|fact| fact.value)
+    }
+}
