@@ -3,9 +3,11 @@
 //!
 //! - To write a game, see [`game`] and [`testing`].
 //! - To write a client, see [`wire`], [`view`] and [`record`].
+//! - To check a game, see [`transcript`] and [`audit`].
 //!
 //! Items hidden from this documentation serve Rollbook's own crates, and may change in any release.
 
+pub mod audit;
 mod bytes;
 #[doc(hidden)]
 pub mod codec;
@@ -18,8 +20,12 @@ mod readable;
 pub mod record;
 mod refusal;
 #[doc(hidden)]
+pub mod replica;
+#[doc(hidden)]
 pub mod sandbox;
 mod seat;
+#[doc(hidden)]
+pub mod simulate;
 #[doc(hidden)]
 pub mod story;
 #[doc(hidden)]
@@ -27,6 +33,7 @@ pub mod table;
 pub mod testing;
 #[doc(hidden)]
 pub mod text;
+pub mod transcript;
 pub mod view;
 pub mod wire;
 mod words;

@@ -109,7 +109,8 @@ impl Sandbox {
     }
 
     pub fn stranger(&mut self) -> Person {
-        let signer = self.signing.then(|| Signer::new(&SecretKey(self.fresh().0)));
+        let key = SecretKey(self.fresh().0);
+        let signer = self.signing.then(|| Signer::new(&key));
         Person { token: Token(self.fresh().0), signer }
     }
 

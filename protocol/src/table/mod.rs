@@ -23,7 +23,7 @@ pub use state::{Member, Standing, State};
 pub use submit::Submitted;
 
 use crate::game::{Bot, Games, Move};
-use crate::record::{Charter, Event, Input, Mismatch, Reading, Record, Versions};
+use crate::record::{Act, Body, Charter, Event, Input, Mismatch, Reading, Record, Versions};
 use crate::testing::Script;
 use crate::{Hash, InputId, Refusal, Salt, Seed, dice, limits, text};
 
@@ -82,6 +82,23 @@ impl Table {
         self.ledger.push(record.hash, &reading.entry.input, reading.action.as_ref(), &self.state);
         self.state.fold(&reading, record.hash).map_err(|what| record.mismatch(what))?;
         Ok(reading)
+    }
+
+    /// Applies a recorded input again, to see what it should have given.
+    pub(crate) fn redo(&mut self, record: &Record, reading: &Reading) -> Result<Record, Refusal> {
+        let Input::Act(act) = &reading.entry.input else {
+            return self.tick(reading.entry.at, reading.entry.input.clone());
+        };
+        if !act.extension.0.is_empty() {
+            return Err("This secrecy scheme has no extensions.".into());
+        }
+        let salt = match &act.body {
+            Body::Open { salt, .. } => Some(*salt),
+            Body::Sealed(_) => record.input_opening().map(|opening| opening.salt),
+        };
+        let (salt, action) = salt.zip(reading.action.clone()).ok_or("The move is still sealed.")?;
+        let Act { id, by, count, prompt, proof, .. } = **act;
+        self.act(reading.entry.at, Draft { id, by, count, prompt, salt, action, proof })
     }
 
     pub fn state(&self) -> &State {

@@ -1,0 +1,87 @@
+//! Says how an entry differs from what it should be.
+
+use serde_json::Value;
+
+use crate::record::{Event, Reading, Record};
+use crate::table::State;
+use crate::text;
+use crate::transcript::Readable;
+
+/// `redone` is what the rules and the seed give for the input of `found`.
+pub(super) fn of_entries(state: &State, redone: &Record, found: &Reading) -> String {
+    let Ok(expected) = redone.read(&state.id()) else {
+        return "it cannot be made again".into();
+    };
+    if expected.entry.at != found.entry.at {
+        return "its time is earlier than that of the entry before".into();
+    }
+    if expected.entry.input != found.entry.input {
+        return "its move is not recorded as the rules record it: sealed if secret, and open if not".into();
+    }
+    let pairs = || expected.events().zip(found.events());
+    let index = pairs().position(|(expected, found)| expected != found).or_else(|| {
+        let counts = (expected.entry.events.len(), found.entry.events.len());
+        (counts.0 != counts.1).then_some(counts.0.min(counts.1))
+    });
+    let Some(index) = index else {
+        return "a secret in it is sealed with another salt or audience than the rules give".into();
+    };
+    let tell = |reading: &Reading| {
+        let line = state.cast().lines(reading).into_iter().find(|line| line.event == index);
+        let readable = state.cast().readable_events(reading).get(index).map(short);
+        (
+            line.map(|line| format!("\"{}\"", text::one_line(&line.text))),
+            readable.unwrap_or("nothing".into()),
+        )
+    };
+    let (should, does) = match (tell(&expected), tell(found)) {
+        ((Some(should), _), (Some(does), _)) if should != does => (should, does),
+        ((_, should), (_, does)) => (should, does),
+    };
+    let source = match expected.events().nth(index) {
+        Some((Event::Rolled(_) | Event::KeyRevealed { .. }, _)) => "the seed gives",
+        Some((Event::Joined { .. } | Event::Started { .. }, _)) => {
+            "the players' joins and entropy give"
+        }
+        _ => "the rules give",
+    };
+    format!("for event {}, {source} {should}, but it has {does}", index + 1)
+}
+
+/// Without the game's rules, only the place of its own events can be compared.
+pub(super) fn of_readable(
+    actual: &Readable,
+    stated: &Readable,
+    game_is_known: bool,
+) -> Option<String> {
+    let disagree = |part: String, actual: String, stated: String| {
+        Some(format!("its readable {part} is {stated}, but its bytes say {actual}"))
+    };
+    if actual.at != stated.at {
+        return disagree("time".into(), actual.at.to_string(), stated.at.to_string());
+    }
+    if actual.input != stated.input {
+        return disagree("input".into(), short(&actual.input), short(&stated.input));
+    }
+    if actual.events.len() != stated.events.len() {
+        return disagree(
+            "number of events".into(),
+            actual.events.len().to_string(),
+            stated.events.len().to_string(),
+        );
+    }
+    let agree = |(actual, stated): &(&Value, &Value)| {
+        actual == stated || (!game_is_known && actual["type"] == "game" && stated["type"] == "game")
+    };
+    let (index, (actual, stated)) =
+        actual.events.iter().zip(&stated.events).enumerate().find(|(_, pair)| !agree(pair))?;
+    disagree(format!("event {}", index + 1), short(actual), short(stated))
+}
+
+fn short(value: &Value) -> String {
+    const SHOWN: usize = 400;
+    let json = text::one_line(&value.to_string());
+    json.char_indices()
+        .nth(SHOWN)
+        .map_or_else(|| json.clone(), |(cut, _)| format!("{}…", &json[..cut]))
+}

@@ -1,0 +1,251 @@
+//! A viewer's own copy of a table, which checks each entry as far as it can without the seed.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::dice::{self, Stream};
+use crate::game::Games;
+use crate::record::{Action, Event, Input, Lane, Mismatch, Reading, Receipt, Record, Roll};
+use crate::table::{Ledger, State};
+use crate::view::{Phase, View};
+use crate::{Hash, Line, MemberId, Seed};
+
+/// It checks the chain, the seals, the deadlines and each open roll as entries arrive, and the
+/// keys and free rolls when the seed does. It needs no game's rules, and checks none.
+///
+/// After a mismatch it must be thrown away.
+#[derive(Clone, Debug)]
+pub struct Replica {
+    state: State,
+    ledger: Ledger,
+    check_signatures: bool,
+    /// What only the seed can confirm, each with its entry.
+    keys: Vec<(u64, Hash)>,
+    late_rolls: Vec<(u64, Roll)>,
+    missed_a_secret: bool,
+    seed: Option<Seed>,
+}
+
+impl Replica {
+    /// Prepares for a table's entries, of which `first` must then be accepted first.
+    pub fn new(games: &Games, first: &Record) -> Result<Self, Mismatch> {
+        Ok(Self {
+            state: State::before(games, first)?,
+            ledger: Ledger::default(),
+            check_signatures: false,
+            keys: Vec::new(),
+            late_rolls: Vec::new(),
+            missed_a_secret: false,
+            seed: None,
+        })
+    }
+
+    /// Also checks every member's signature and count, which is most of the cost.
+    #[must_use]
+    pub fn checking_signatures(self) -> Self {
+        Self { check_signatures: true, ..self }
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    /// The seed, once it has been revealed and checked.
+    pub fn seed(&self) -> Option<Seed> {
+        self.seed
+    }
+
+    pub(crate) fn missed_a_secret(&self) -> bool {
+        self.missed_a_secret
+    }
+
+    pub fn accept(&mut self, record: &Record) -> Result<Reading, Mismatch> {
+        let reading = self.ledger.read_next(record)?;
+        self.missed_a_secret |= reading.has_secrets();
+        self.check_input(&reading).map_err(|what| record.mismatch(what))?;
+        self.check_dice(&reading).map_err(|what| record.mismatch(what))?;
+        self.ledger.push(record.hash, &reading.entry.input, reading.action.as_ref(), &self.state);
+        let folded = survive(record.seq, || self.state.fold(&reading, record.hash))?;
+        folded.map_err(|what| record.mismatch(what))?;
+        if let Some(seed) = revealed_seed(&reading.entry.events) {
+            self.check_seed(record, &seed)?;
+            self.seed = Some(seed);
+        }
+        Ok(reading)
+    }
+
+    /// What a member or spectator is shown. For an unknown game it has no board and no question.
+    pub fn view(&self, member: Option<MemberId>) -> Result<View, Mismatch> {
+        survive(self.state.seq(), || self.state.view(member))
+    }
+
+    /// Tells an entry that has been accepted.
+    pub fn lines(&self, reading: &Reading) -> Result<Vec<Line>, Mismatch> {
+        survive(reading.entry.seq, || self.state.cast().lines(reading))
+    }
+
+    /// Checks that a receipt is this table's and its server's, and agrees with the entries so far.
+    pub fn check_receipt(&self, receipt: &Receipt) -> Result<(), Mismatch> {
+        check_receipt(&self.state, &self.ledger, receipt)
+    }
+
+    fn check_input(&self, reading: &Reading) -> Result<(), String> {
+        let entry = &reading.entry;
+        match &entry.input {
+            Input::Open(_) => Ok(()),
+            Input::Act(_) if !self.check_signatures => Ok(()),
+            Input::Act(act) => self.state.check_sender(&self.ledger, act, reading.action.as_ref()),
+            timed => self.state.check_timed(entry.at, timed),
+        }
+        .map_err(|refusal| not_allowed(&entry.input, &refusal))?;
+        let given = match &reading.action {
+            Some(Action::Join { name, entropy, .. }) => Some((name, entropy)),
+            _ => None,
+        };
+        let recorded = entry.events.iter().filter_map(|event| match event {
+            Event::Joined { name, entropy, .. } => Some((name, entropy)),
+            _ => None,
+        });
+        if !recorded.eq(given) {
+            return Err(
+                "the name and entropy that it records are not those that a player gave".into()
+            );
+        }
+        Ok(())
+    }
+
+    fn check_dice(&mut self, reading: &Reading) -> Result<(), String> {
+        let (seq, known) = (reading.entry.seq, &self.state.dice);
+        let mut pool = (self.state.phase() != Phase::Lobby).then_some(known.pool);
+        let mut open: Option<(Stream, usize)> = None;
+        for (event, secret) in reading.events() {
+            match event {
+                Event::Opened { .. } if seq > 0 => return Err("it commits to a second seed".into()),
+                Event::Started { pool: claimed, .. } => {
+                    let expected = dice::pool(&known.commitment, &known.entropy);
+                    if *claimed != expected {
+                        return Err(format!(
+                            "the players' entropy gives the pool {expected}, but it has {claimed}"
+                        ));
+                    }
+                    pool = Some(expected);
+                }
+                Event::KeyRevealed { key, .. } => {
+                    let pool =
+                        pool.filter(|_| open.is_none()).ok_or("it reveals a key out of turn")?;
+                    if dice::promise(key) != known.promise {
+                        return Err("its dice key is not the one that was promised".into());
+                    }
+                    open = Some((Stream::open(key, &pool), 0));
+                    self.keys.push((seq, *key));
+                }
+                Event::Rolled(_) if pool.is_none() => {
+                    return Err("it rolls before the start".into());
+                }
+                Event::Rolled(roll) if roll.lane == Lane::Open => {
+                    let (stream, rolled) =
+                        open.as_mut().ok_or("it rolls without revealing a key")?;
+                    check_roll(roll, stream)?;
+                    *rolled += 1;
+                }
+                Event::Rolled(roll) if secret || roll.lane == Lane::Free => {
+                    self.late_rolls.push((seq, roll.clone()))
+                }
+                Event::Rolled(_) => return Err("it has a secret roll that is not sealed".into()),
+                _ => {}
+            }
+        }
+        if open.is_some_and(|(_, rolled)| rolled == 0) {
+            return Err("it uses up a dice key without rolling".into());
+        }
+        Ok(())
+    }
+
+    fn check_seed(&self, last: &Record, seed: &Seed) -> Result<(), Mismatch> {
+        let (commitment, pool) = (&self.state.dice.commitment, &self.state.dice.pool);
+        if dice::commitment(seed) != *commitment {
+            return Err(last.mismatch(format!(
+                "the seed that it reveals is not the one that the first entry committed to ({commitment})"
+            )));
+        }
+        if let Some((_, &(seq, _))) =
+            (0..).zip(&self.keys).find(|(n, (_, key))| dice::key(seed, *n) != *key)
+        {
+            return Err(Mismatch { seq, what: "its dice key does not come from the seed".into() });
+        }
+        let (mut free, mut secret) = (0.., 0..);
+        for (seq, roll) in &self.late_rolls {
+            let mut stream = match roll.lane {
+                Lane::Free => Stream::free(seed, free.next().unwrap_or_default(), pool),
+                // A secret roll's number is known only to one who has seen them all.
+                _ if self.missed_a_secret => continue,
+                _ => Stream::secret(seed, secret.next().unwrap_or_default(), pool),
+            };
+            check_roll(roll, &mut stream).map_err(|what| Mismatch { seq: *seq, what })?;
+        }
+        Ok(())
+    }
+}
+
+fn check_roll(roll: &Roll, stream: &mut Stream) -> Result<(), String> {
+    let Roll { low, high, value, .. } = *roll;
+    let expected = stream.draw(low, high);
+    if low > high || value != expected {
+        let why = crate::text::quote(&roll.why);
+        return Err(format!(
+            "the dice give {expected} for {why} ({low} to {high}), but it records {value}"
+        ));
+    }
+    Ok(())
+}
+
+/// A game may count on its own events making sense, and a forged one need not.
+pub(crate) fn survive<T>(seq: u64, work: impl FnOnce() -> T) -> Result<T, Mismatch> {
+    catch_unwind(AssertUnwindSafe(work))
+        .map_err(|_| Mismatch { seq, what: "its events make no sense in this game".into() })
+}
+
+pub(crate) fn revealed_seed(events: &[Event]) -> Option<Seed> {
+    events.iter().find_map(|event| match event {
+        Event::SeedRevealed { seed } => Some(*seed),
+        _ => None,
+    })
+}
+
+pub(crate) fn not_allowed(input: &Input, refusal: &crate::Refusal) -> String {
+    let what = match input {
+        Input::Timeout => "timeout",
+        Input::Open(_) => "table",
+        _ => "input",
+    };
+    format!("its {what} should have been refused. {refusal}")
+}
+
+pub(crate) fn check_receipt(
+    state: &State,
+    ledger: &Ledger,
+    receipt: &Receipt,
+) -> Result<(), Mismatch> {
+    let charter = state.charter();
+    let what = if receipt.table != charter.table {
+        format!("the receipt is for table {}, and this is {}", receipt.table, charter.table)
+    } else if receipt.key != charter.server_key {
+        format!(
+            "the receipt is signed by key {}, but the table names key {}",
+            receipt.key, charter.server_key
+        )
+    } else if !receipt.is_signed() {
+        "the signature on its receipt is not valid".into()
+    } else if state.outcome().is_some() && receipt.seq > state.seq() {
+        format!(
+            "the server signed a receipt for it, but this history ends at entry {}",
+            state.seq()
+        )
+    } else {
+        return ledger.check_against(receipt);
+    };
+    Err(Mismatch { seq: receipt.seq, what })
+}
