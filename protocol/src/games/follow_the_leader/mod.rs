@@ -23,7 +23,10 @@ use crate::game::{
     Board, Bot, Fact, Game, GameInfo, Move, Names, OptionSpec, Options, Prompt, Refusal, SeatId,
     SeatSet, Sentence, Turn, Viewer,
 };
-use crate::limits;
+use crate::{limits, text};
+
+/// Players, and the mean number of rounds that bots take in any variant, the final included.
+const LIKELY_ROUNDS: [(usize, u32); 3] = [(5, 2), (8, 3), (16, 4)];
 
 impl Game for FollowTheLeader {
     type Action = Action;
@@ -48,6 +51,12 @@ impl Game for FollowTheLeader {
                 "pick",
                 "Whether the first Leader is picked at random or voted in.",
             ))
+    }
+
+    fn likely_length(_options: &Options) -> Option<String> {
+        let lengths = LIKELY_ROUNDS
+            .map(|(players, rounds)| format!("{rounds} rounds with {players} players"));
+        Some(format!("About {}.", text::list(lengths, "and")))
     }
 
     fn new(options: &Options, seats: usize) -> Self {

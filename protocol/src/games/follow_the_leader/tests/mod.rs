@@ -1,7 +1,16 @@
 //! Every rule and ruling, with scripted dice. A script gives the Leader's roll, then a pick and a
 //! roll for each player. The last player to roll needs no pick.
 
+mod absence;
+mod board;
+mod election;
+mod figures;
+mod immunity;
 mod rounds;
+mod secrets;
+mod succession;
+mod suspects;
+mod variants;
 
 use super::FollowTheLeader;
 use crate::testing::Rig;
@@ -24,6 +33,27 @@ fn started(players: &str, options: &str) -> Table {
 fn chosen(players: &str, rebels: &str) -> Table {
     let mut table = started(players, "");
     table.choose(rebels, "");
+    table
+}
+
+/// Round 1, in which Ann suspected Bob, who has just failed. `dice` follow the Leader's 64.
+#[track_caller]
+fn cornered(players: &str, rebels: &str, dice: &str) -> Table {
+    let mut table = chosen(players, rebels);
+    table.dice("64").dice(dice).play("Ann", "suspect Bob").assert_said("may name a scapegoat");
+    table
+}
+
+/// Round 2 of five players, with Cy leading and Bob immune.
+fn with_bob_immune() -> Table {
+    let mut table = started(FIVE, "");
+    table.round("", "64 Bob 64 Cy 1 Di 2 3");
+    table
+}
+
+fn voting(players: &str) -> Table {
+    let mut table = Table::new(players, "first_leader=vote");
+    table.start();
     table
 }
 
@@ -56,7 +86,29 @@ impl Table {
         self.fact("Leader").expect("somebody leads")
     }
 
+    #[track_caller]
+    fn tags(&self, who: &str) -> Vec<String> {
+        self.card(who).tags.into_iter().map(|tag| tag.text).collect()
+    }
+
+    #[track_caller]
+    fn secret(&self, who: &str) -> Option<String> {
+        self.secrets(who).pop().map(|fact| format!("{}: {}", fact.label, fact.value))
+    }
+
+    #[track_caller]
+    fn assert_not_said(&mut self, text: &str) -> &mut Self {
+        let said = self.said().join("\n");
+        assert!(!said.contains(text), "did not expect `{text}` in:\n{said}");
+        self
+    }
+
     fn fact(&self, label: &str) -> Option<String> {
         self.board().facts.into_iter().find(|fact| fact.label == label).map(|fact| fact.value)
     }
+}
+
+#[test]
+fn conforms() {
+    crate::testing::conformance::<FollowTheLeader>();
 }
