@@ -74,9 +74,10 @@ fn attack(
         return Ok(Action::Post(seat, Post::Attack(target)));
     }
     rival(game, seat, target, names)?;
-    let name = &names[target];
-    Err(Refusal::illegal(if game.tributes[seat].apart.contains(target) {
-        format!("You and {name} cannot attack each other until the round after the flight is over.")
+    let (name, tribute) = (&names[target], &game.tributes[seat]);
+    Err(Refusal::illegal(if tribute.apart.contains(target) {
+        let round = game.round + 1 + u32::from(tribute.apart_next_round.contains(target));
+        format!("After the flight, you and {name} cannot attack each other before round {round}.")
     } else {
         let foes = names.list(game.foes(seat));
         format!("You are fighting {foes}. To attack {name}, flee from that fight first.")

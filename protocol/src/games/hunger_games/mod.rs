@@ -9,10 +9,12 @@ mod play;
 mod show;
 mod sponsors;
 mod state;
+#[cfg(test)]
+mod tests;
 
 use check::Action;
 use event::Event;
-pub(super) use play::exchange;
+pub(super) use play::{MEAN_DAMAGE, exchange};
 pub(crate) use state::HungerGames;
 
 use crate::game::{

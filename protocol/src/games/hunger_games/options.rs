@@ -1,5 +1,6 @@
 //! What a host chooses, and how long a game it makes.
 
+use super::MEAN_DAMAGE;
 use crate::game::{GameInfo, OptionSpec, Options, Refusal, count};
 
 pub(super) fn info() -> GameInfo {
@@ -42,7 +43,7 @@ impl Setup {
     }
 
     pub fn likely_length(&self) -> String {
-        let (duel, eight) = (self.likely_rounds(2), self.likely_rounds(8));
+        let [duel, eight] = self.likely_rounds();
         if duel == self.most_rounds() {
             return format!("All {}, up to the day limit.", count(duel, "round"));
         }
@@ -50,16 +51,16 @@ impl Setup {
         format!("About {} for two players and {eight} for eight.{hint}", count(duel, "round"))
     }
 
-    /// A fit to games between bots, which the tests hold it to.
-    pub fn likely_rounds(&self, players: u32) -> u32 {
-        let hp = f64::from(self.hp);
-        let days_unhealed = hp / 3.3 / f64::from(self.rounds_per_day);
-        let armed = days_unhealed / (days_unhealed + 10.0);
-        let healed = 0.04 * hp / f64::from(self.rounds_per_day);
-        let lost_a_round = (3.3 + 0.9 * armed - healed).max(0.001);
-        // The last blows fall one at a time, so a crowd takes a little longer.
-        let rounds = hp / lost_a_round * 0.85 + f64::from(players).log2() * (1.0 + hp.sqrt() / 3.0);
-        (rounds.ceil() as u32).min(self.most_rounds())
+    /// For two players and for eight. A fit to games between bots, which the tests hold it to.
+    pub fn likely_rounds(&self) -> [u32; 2] {
+        let (hp, rounds_per_day) = (f64::from(self.hp), f64::from(self.rounds_per_day));
+        let days_unhealed = hp / MEAN_DAMAGE / rounds_per_day;
+        let from_weapons = 0.9 * days_unhealed / (days_unhealed + 10.0);
+        let healed = 0.04 * hp / rounds_per_day;
+        let duel = 0.87 * hp / (MEAN_DAMAGE + from_weapons - healed).max(0.001);
+        // In a crowd the weak hide, and the last blows fall one at a time.
+        let eight = 1.25 * duel + 1.3 * hp.sqrt() + 4.0;
+        [duel, eight].map(|rounds| (rounds.ceil() as u32).min(self.most_rounds()))
     }
 
     fn most_rounds(&self) -> u32 {

@@ -6,6 +6,8 @@ use super::{HungerGames, Turn, sponsors};
 use crate::game::{Outcome, SeatId, SeatSet, To};
 
 pub(super) const WEAPON_BONUS: u8 = 2;
+/// Of an [`exchange`].
+pub(crate) const MEAN_DAMAGE: f64 = 3.3;
 
 /// The damage of one d20 against another: their difference, if it is even.
 pub(crate) fn exchange(attack: u8, defence: u8) -> u8 {

@@ -30,7 +30,7 @@ pub(super) struct Tribute {
     pub fight: SeatSet,
     /// Those whom a flight keeps them from attacking in this round.
     pub apart: SeatSet,
-    apart_next_round: SeatSet,
+    pub apart_next_round: SeatSet,
     /// Secret: known to the seat and to a host who is not playing.
     pub sponsor_roll: Option<u8>,
     /// Secret: known to the player.
