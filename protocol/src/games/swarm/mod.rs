@@ -10,6 +10,8 @@ mod play;
 mod round;
 mod show;
 mod state;
+#[cfg(test)]
+mod tests;
 
 use check::Action;
 use event::Event;

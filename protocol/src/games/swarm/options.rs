@@ -3,6 +3,7 @@
 use super::attack_table::{self, AttackTable};
 use super::event::Menace;
 use crate::game::{GameInfo, OptionSpec, Options, Refusal, count};
+use crate::games::hunger_games::MEAN_DAMAGE;
 
 pub(super) fn info() -> GameInfo {
     let blurb = "Outrun the Swarm, and spend your Stamina to help or hinder the others.";
@@ -85,14 +86,15 @@ impl Setup {
 
     /// A fit to games between eight bots, which the tests hold it to.
     pub fn likely_rounds(&self) -> u32 {
-        const SPENT_A_ROUND: f64 = 15.0;
+        // A little over the mean, since it is the unlucky who die.
+        const SPENT_A_ROUND: f64 = 16.0;
         let (threshold, step) = (f64::from(self.threshold), f64::from(self.step));
         let deadly_rounds = (threshold / step).ceil().min(if self.mercy { 4.0 } else { 8.0 });
         let last_threshold = threshold - step * (deadly_rounds - 1.0);
         let by_stamina = (f64::from(self.stamina) - last_threshold) / SPENT_A_ROUND;
         // The back of the pack changes hands, so some of the Swarm's damage is spread about.
-        let damage = self.attack_table.as_ref().map_or(3.3, AttackTable::mean).max(0.001);
-        let by_wounds = deadly_rounds * (1.0 + 1.3 * f64::from(self.health) / (2.0 * damage));
+        let damage = self.attack_table.as_ref().map_or(MEAN_DAMAGE, AttackTable::mean).max(0.001);
+        let by_wounds = deadly_rounds * (1.2 * f64::from(self.health) / (2.0 * damage)).max(1.0);
         by_stamina.min(by_wounds).round().max(1.0) as u32
     }
 }
