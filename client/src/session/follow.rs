@@ -1,0 +1,261 @@
+//! Checking what the server sends, and turning it into updates.
+
+use rollbook_protocol::game::Games;
+use rollbook_protocol::record::{Event, Mismatch, Record};
+use rollbook_protocol::view::View;
+use rollbook_protocol::wire::{Channel, ChatMessage, Delivered};
+use rollbook_protocol::{RefusalKind, text};
+use tokio::time::Instant;
+
+use super::feed::{Feed, Heard, History};
+use super::keep::{Keeper, shortened};
+use super::{Session, Update};
+use crate::Error;
+use crate::story::Story;
+
+fn accept(story: &mut Story, delivered: &Delivered) -> Result<(), Mismatch> {
+    story.accept(&delivered.record, delivered.told.as_ref().map_or(&[], |told| &told.lines))
+}
+
+impl History {
+    fn story(&self, games: &Games) -> Result<Story, Mismatch> {
+        let first =
+            self.entries.first().ok_or(Mismatch { seq: 0, what: "it is missing".into() })?;
+        let mut story = Story::new(games, &first.record)?;
+        self.entries.iter().try_for_each(|delivered| accept(&mut story, delivered))?;
+        Ok(story)
+    }
+
+    /// `story` has taken in the entries.
+    fn check(&self, story: &Story, keeper: &mut Keeper) -> Result<(), Mismatch> {
+        let seq = story.state().seq();
+        let wrong = |seq, what: &str| Err(Mismatch { seq, what: what.into() });
+        if self.last < seq {
+            return Err(shortened(seq, self.last));
+        }
+        keeper.check_history(story)?;
+        if self.last > seq {
+            return wrong(seq + 1, "the server says that it exists, but left it out");
+        }
+        if self.receipts.is_empty() {
+            return wrong(seq, "the server gave no receipt for it");
+        }
+        let charter = story.state().charter();
+        if (&self.about.game, self.about.rules) != (&charter.game, charter.rules) {
+            return wrong(0, "it opens another game than the server said");
+        }
+        self.receipts.iter().try_for_each(|&receipt| keeper.note_receipt(story, receipt))
+    }
+
+    fn accuse(&self, keeper: &Keeper, mismatch: Mismatch, held: &[Record]) -> Error {
+        let offered: Vec<&Record> = self.entries.iter().map(|entry| &entry.record).collect();
+        keeper.accuse(mismatch, held, &offered, &self.receipts)
+    }
+}
+
+impl Session {
+    pub(super) fn begin(
+        feed: Feed,
+        mut keeper: Keeper,
+        games: &Games,
+        history: History,
+    ) -> Result<Self, Error> {
+        let checked = history.story(games).and_then(|story| {
+            history.check(&story, &mut keeper)?;
+            Ok((story.replica.view(None)?, story))
+        });
+        let (view, story) = checked.map_err(|mismatch| history.accuse(&keeper, mismatch, &[]))?;
+        keeper.save(&story)?;
+        let own = story.state().rules().map(|_| story.state().about());
+        let mut session = Self {
+            about: own.unwrap_or_else(|| history.about.clone()),
+            updates: story.entries(0, false).map(Update::Entry).collect(),
+            games: games.clone(),
+            outbox: Default::default(),
+            chat: Default::default(),
+            early_posts: Vec::new(),
+            lost_at: None,
+            over: false,
+            failure: None,
+            feed,
+            keeper,
+            story,
+            view,
+        };
+        session.about.table = session.story.state().charter().table;
+        session.take_the_rest(history)?;
+        session.settle()?;
+        Ok(session)
+    }
+
+    pub(super) fn apply(&mut self, heard: Heard) -> Result<(), Error> {
+        match heard {
+            Heard::Nothing => {}
+            Heard::Connected(_) => {
+                let token = self.keeper.token();
+                let next = self.story.state().seq() + 1;
+                self.feed.subscribe(if token == self.feed.token() { next } else { 0 }, token);
+            }
+            Heard::History(history) => self.take_history(*history)?,
+            Heard::Entry(delivered) => self.take_entry(&delivered)?,
+            Heard::View(view) => self.show(Some(*view))?,
+            Heard::Chat(message) => self.take_chat(message)?,
+            Heard::Receipt(receipt) => {
+                let noted = self.keeper.note_receipt(&self.story, receipt);
+                noted
+                    .map_err(|wrong| self.keeper.accuse(wrong, self.records(), &[], &[receipt]))?;
+            }
+            Heard::Answer(id, result) => self.outbox.note_answer(id, result),
+            Heard::Failed(error) => self.lose(error)?,
+        }
+        Ok(())
+    }
+
+    /// Does whatever has become due.
+    pub(super) fn settle(&mut self) -> Result<(), Error> {
+        let state = self.story.state();
+        let is_whole = self.receipt().is_some_and(|receipt| receipt.seq == state.seq());
+        let ends = !self.over && state.outcome().is_some() && is_whole;
+        if ends || self.keeper.save_at().is_some_and(|at| at <= Instant::now()) {
+            self.keeper.save(&self.story)?;
+        }
+        self.work_outbox()?;
+        if ends {
+            self.over = true;
+            self.updates.push_back(Update::Over);
+        }
+        Ok(())
+    }
+
+    pub(super) fn accuse(&self, mismatch: Mismatch) -> Error {
+        self.keeper.accuse(mismatch, self.records(), &[], &[])
+    }
+
+    fn lose(&mut self, error: Error) -> Result<(), Error> {
+        let why = match error {
+            Error::Unreachable { why, .. } => why,
+            Error::Refused(refusal)
+                if matches!(refusal.kind, RefusalKind::Unavailable | RefusalKind::Limit) =>
+            {
+                refusal.reason
+            }
+            fatal => return Err(fatal),
+        };
+        self.feed.reconnect();
+        self.outbox.send_again();
+        if self.lost_at.is_none() {
+            self.lost_at = Some(Instant::now());
+            self.updates.push_back(Update::Lost { why: text::one_line(&why) });
+        }
+        Ok(())
+    }
+
+    /// Whether this entry changes which earlier secrets the viewer may see. A game can make sense
+    /// of a secret only after those before it, so the story must then be read from the start.
+    fn changes_entitlement(&self, record: &Record) -> bool {
+        let (state, me) = (self.story.state(), self.keeper.member(self.story.state()));
+        let changes = |event: &Event| match *event {
+            Event::Ended { .. } => true,
+            Event::Substituted { incoming, outgoing, .. } => {
+                me == Some(incoming) || me == Some(outgoing)
+            }
+            Event::HostChanged { host } => me == Some(host) || me == Some(state.host()),
+            _ => false,
+        };
+        record.entry().is_ok_and(|entry| entry.events.iter().any(changes))
+    }
+
+    fn take_entry(&mut self, delivered: &Delivered) -> Result<(), Error> {
+        let (record, next) = (&delivered.record, self.records().len());
+        if self.changes_entitlement(record) {
+            self.feed.subscribe(0, self.keeper.token());
+            return Ok(());
+        }
+        accept(&mut self.story, delivered)
+            .map_err(|mismatch| self.keeper.accuse(mismatch, self.records(), &[record], &[]))?;
+        self.updates.extend(self.story.entries(next, true).map(Update::Entry));
+        self.take_early_posts()?;
+        self.show(None)
+    }
+
+    fn take_history(&mut self, history: History) -> Result<(), Error> {
+        let next = self.records().len();
+        if history.from > 0 && history.entries.iter().any(|e| self.changes_entitlement(&e.record)) {
+            self.feed.subscribe(0, self.keeper.token());
+            return Ok(());
+        }
+        let taken = if history.from == 0 { self.retell(&history) } else { self.extend(&history) };
+        taken.map_err(|mismatch| history.accuse(&self.keeper, mismatch, self.records()))?;
+        let was_lost = self.lost_at.take().is_some();
+        if was_lost {
+            self.updates.push_back(Update::Back);
+        }
+        if history.from == 0 {
+            self.updates
+                .push_back(Update::Retold(self.story.entries(0, false).take(next).collect()));
+        }
+        self.updates.extend(self.story.entries(next, !was_lost).map(Update::Entry));
+        self.take_the_rest(history)
+    }
+
+    fn extend(&mut self, history: &History) -> Result<(), Mismatch> {
+        history.entries.iter().try_for_each(|delivered| accept(&mut self.story, delivered))?;
+        history.check(&self.story, &mut self.keeper)
+    }
+
+    fn retell(&mut self, history: &History) -> Result<(), Mismatch> {
+        let story = history.story(&self.games)?;
+        for held in self.records() {
+            match story.replica.ledger().hash(held.seq) {
+                Some(hash) if hash == held.hash => {}
+                Some(hash) => {
+                    let what = format!("its hash was {} before, and is now {hash}", held.hash);
+                    return Err(Mismatch { seq: held.seq, what });
+                }
+                None => return Err(shortened(held.seq, story.state().seq())),
+            }
+        }
+        history.check(&story, &mut self.keeper)?;
+        self.story = story;
+        Ok(())
+    }
+
+    fn take_the_rest(&mut self, history: History) -> Result<(), Error> {
+        self.take_early_posts()?;
+        history.chat.into_iter().try_for_each(|message| self.take_chat(message))?;
+        self.show(history.view)
+    }
+
+    /// The view is this client's own work if it knows the game, and otherwise the server's.
+    fn show(&mut self, from_server: Option<View>) -> Result<(), Error> {
+        let state = self.story.state();
+        self.keeper.take_up_offer(state)?;
+        self.view = match (state.rules(), from_server) {
+            (Some(_), _) => {
+                let view = self.story.replica.view(self.keeper.member(state));
+                view.map_err(|mismatch| self.accuse(mismatch))?
+            }
+            (None, Some(view)) if view.table.seq == state.seq() => view,
+            (None, _) => return Ok(()),
+        };
+        self.updates.push_back(Update::View);
+        Ok(())
+    }
+
+    fn take_early_posts(&mut self) -> Result<(), Error> {
+        std::mem::take(&mut self.early_posts).into_iter().try_for_each(|post| self.take_chat(post))
+    }
+
+    fn take_chat(&mut self, mut message: ChatMessage) -> Result<(), Error> {
+        if matches!(message.channel, Channel::Post(seq) if seq > self.story.state().seq()) {
+            self.early_posts.push(message);
+            return Ok(());
+        }
+        self.story.check_post(&message).map_err(|mismatch| self.accuse(mismatch))?;
+        message.text = message.text.as_deref().map(text::paragraphs);
+        if self.chat.insert(message.cursor, message.clone()).as_ref() != Some(&message) {
+            self.updates.push_back(Update::Chat(message));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! A table's entries, checked and told.
+
+use std::collections::HashMap;
+
+use rollbook_protocol::game::Games;
+use rollbook_protocol::record::{Action, Event, Lane, Mismatch, Reading, Record, post_hash};
+use rollbook_protocol::replica::Replica;
+use rollbook_protocol::table::State;
+use rollbook_protocol::wire::{Channel, ChatMessage};
+use rollbook_protocol::{Hash, Line, text};
+
+/// One entry of a table's record, as sentences.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    pub seq: u64,
+    /// The server's clock, in milliseconds since 1970.
+    pub at: u64,
+    /// It has just happened. Otherwise it is history, or was missed while disconnected.
+    pub live: bool,
+    pub lines: Vec<StoryLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StoryLine {
+    /// Its text is one line, and safe to print.
+    pub line: Line,
+    /// It is a roll, and this client has drawn the same value itself. An open roll is checked at
+    /// once. A secret or free one can be only when the seed is revealed.
+    pub checked: bool,
+}
+
+/// A replica, with the records that went into it and what they tell.
+pub(crate) struct Story {
+    pub replica: Replica,
+    pub records: Vec<Record>,
+    lines: Vec<(u64, Vec<Line>)>,
+    posts: HashMap<u64, Hash>,
+    has_secrets: bool,
+}
+
+impl Story {
+    /// `first` must then be the first to be accepted.
+    pub fn new(games: &Games, first: &Record) -> Result<Self, Mismatch> {
+        Ok(Self {
+            replica: Replica::new(games, first)?.checking_signatures(),
+            records: Vec::new(),
+            lines: Vec::new(),
+            posts: HashMap::new(),
+            has_secrets: false,
+        })
+    }
+
+    pub fn state(&self) -> &State {
+        self.replica.state()
+    }
+
+    /// `told`: the server's lines, which serve for the events of a game that is not known here.
+    pub fn accept(&mut self, record: &Record, told: &[Line]) -> Result<(), Mismatch> {
+        let wrong = |what: &str| Mismatch { seq: record.seq, what: what.into() };
+        let reading = self.replica.accept(record)?;
+        if !credentials_were_given(&reading) {
+            return Err(wrong("it sets credentials that their owner did not give"));
+        }
+        let mut lines = self.replica.lines(&reading)?;
+        if self.state().rules().is_none() {
+            let untrue = || wrong("the server tells of a roll that is not the one in its bytes");
+            lines.extend(game_lines(&reading, told).ok_or_else(untrue)?);
+            lines.sort_by_key(|line| line.event);
+        }
+        lines.iter_mut().for_each(|line| line.text = text::one_line(&line.text));
+        if let Some(Action::Move { post: Some(post), .. }) = reading.action {
+            self.posts.insert(record.seq, post);
+        }
+        self.has_secrets |= reading.has_secrets();
+        self.lines.push((reading.entry.at, lines));
+        self.records.push(record.clone());
+        Ok(())
+    }
+
+    /// The entries from `from` on.
+    pub fn entries(&self, from: usize, live: bool) -> impl Iterator<Item = Entry> {
+        let revealed = self.replica.seed().is_some();
+        let mark = move |line: &Line| {
+            let checked = line.roll.as_ref().is_some_and(|roll| match roll.lane {
+                Lane::Open => true,
+                Lane::Free => revealed,
+                Lane::Secret => revealed && !self.has_secrets,
+            });
+            StoryLine { line: line.clone(), checked }
+        };
+        self.lines.iter().enumerate().skip(from).map(move |(seq, (at, lines))| Entry {
+            seq: seq as u64,
+            at: *at,
+            live,
+            lines: lines.iter().map(mark).collect(),
+        })
+    }
+
+    /// Checks a written post against the hash that its move carries.
+    pub fn check_post(&self, message: &ChatMessage) -> Result<(), Mismatch> {
+        let (Channel::Post(seq), Some(text)) = (message.channel, &message.text) else {
+            return Ok(());
+        };
+        match (self.posts.get(&seq), message.salt) {
+            (Some(hash), Some(salt)) if *hash == post_hash(&salt, text) => Ok(()),
+            _ => Err(Mismatch { seq, what: "its post is not the one that was written".into() }),
+        }
+    }
+}
+
+fn credentials_were_given(reading: &Reading) -> bool {
+    let given = match &reading.action {
+        Some(
+            Action::Join { credential, .. }
+            | Action::Bench { credential, .. }
+            | Action::Rekey { credential },
+        ) => Some(credential),
+        _ => None,
+    };
+    reading.entry.events.iter().all(|event| match event {
+        Event::CredentialSet { credential, .. } => Some(credential) == given,
+        _ => true,
+    })
+}
+
+/// The lines that tell of the game's own events. `None` if any line misreports a roll.
+fn game_lines(reading: &Reading, told: &[Line]) -> Option<Vec<Line>> {
+    let events: Vec<(&Event, bool)> = reading.events().collect();
+    let mut lines = Vec::new();
+    for line in told {
+        match (events.get(line.event), &line.roll) {
+            (Some((Event::Rolled(rolled), _)), Some(roll)) if rolled == roll => {}
+            (Some((Event::Rolled(_), _)), _) | (_, Some(_)) => return None,
+            (Some(&(Event::Game(_), secret)), None) => {
+                let mut line = line.clone();
+                line.secret = secret;
+                lines.push(line);
+            }
+            _ => {}
+        }
+    }
+    Some(lines)
+}
