@@ -1,11 +1,11 @@
 //! Whole games by the bot and by random play.
 
 use super::TeamWar;
-use crate::SeatId;
 use crate::bytes::hash;
-use crate::game::{Bot, Game, Games};
+use crate::game::{Bot, Game, Games, Move};
 use crate::sandbox::Sandbox;
 use crate::wire::Settings;
+use crate::{Hash, MemberId, SeatId};
 
 fn lobby(options: &[(&str, &str)], seed: usize) -> (Sandbox, Bot) {
     let options = options.iter().map(|&(key, value)| (key.into(), value.into())).collect();
@@ -15,7 +15,7 @@ fn lobby(options: &[(&str, &str)], seed: usize) -> (Sandbox, Bot) {
     (sandbox.unwrap(), Bot::new(seed))
 }
 
-fn started(seats: usize, options: &[(&str, &str)], seed: usize) -> (Sandbox, Bot) {
+pub fn started(seats: usize, options: &[(&str, &str)], seed: usize) -> (Sandbox, Bot) {
     let (mut sandbox, bot) = lobby(options, seed);
     for seat in 0..seats {
         sandbox.join(&format!("P{seat}")).unwrap();
@@ -24,7 +24,7 @@ fn started(seats: usize, options: &[(&str, &str)], seed: usize) -> (Sandbox, Bot
     (sandbox, bot)
 }
 
-fn war(sandbox: &Sandbox) -> &TeamWar {
+pub fn war(sandbox: &Sandbox) -> &TeamWar {
     let game: &dyn std::any::Any = sandbox.state().any_game().unwrap();
     game.downcast_ref().unwrap()
 }
@@ -61,4 +61,35 @@ fn the_bot_clearly_beats_random_play() {
         let wins = bot_wins(seats, 40);
         assert!(wins >= 32, "the bot won {wins} of 40 at {seats} seats");
     }
+}
+
+/// A table of one person, Ann, and five bots.
+fn ann_among_bots() -> (Sandbox, Bot, MemberId) {
+    let (mut sandbox, bot) = lobby(&[("traits", "0")], 0);
+    let (host, ann) = (sandbox.state().host(), sandbox.join("Ann").unwrap());
+    sandbox.type_in(host, "add-bots 5").unwrap();
+    sandbox.type_in(host, "start").unwrap();
+    (sandbox, bot, ann)
+}
+
+#[test]
+fn bots_leave_the_leader_claim_to_people_and_then_take_what_is_left() {
+    let (mut sandbox, mut bot, ann) = ann_among_bots();
+    let mut claim = |sandbox: &Sandbox| sandbox.state().bot_move(SeatId::new(1), &mut bot);
+    assert_eq!(claim(&sandbox), None);
+    sandbox.type_in(ann, "join red").unwrap();
+    assert_eq!(claim(&sandbox), None);
+    sandbox.type_in(ann, "lead").unwrap();
+    assert_eq!(claim(&sandbox), Some(Move::new("lead").word("blue")));
+}
+
+#[test]
+fn a_bot_leader_gives_no_order_while_people_are_deciding() {
+    let table = super::war("Tank / Medic");
+    let mut bot = Bot::new(Hash::ZERO);
+    let mut verb = |people_are_deciding| {
+        bot.people_are_deciding = people_are_deciding;
+        table.game().bot(table.seat("RedLeader"), &mut bot).unwrap().verb
+    };
+    assert_eq!([verb(true), verb(false)], ["pass", "order"]);
 }
