@@ -137,6 +137,14 @@ pub struct Create {
     pub create_key: Option<String>,
 }
 
+impl Create {
+    /// As unguessable as the token, and the same for a retry.
+    #[doc(hidden)]
+    pub fn code(&self) -> TableCode {
+        TableCode::from_random(&crate::bytes::hash("code", &[&self.token.0, &self.id.0]).0)
+    }
+}
+
 /// What a host chooses for a new table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -11,5 +11,9 @@ impl Games {
     /// Every game that Rollbook comes with, in every version that was ever released.
     pub fn stock() -> Self {
         Games::default()
+            .with::<follow_the_leader::FollowTheLeader>()
+            .with::<team_war::TeamWar>()
+            .with::<swarm::Swarm>()
+            .with::<hunger_games::HungerGames>()
     }
 }
