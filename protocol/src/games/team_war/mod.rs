@@ -26,7 +26,7 @@ pub(crate) use state::TeamWar;
 
 use crate::game::{
     Board, Bot, Fact, Game, GameInfo, Move, Names, OptionSpec, Options, Prompt, Refusal, SeatId,
-    SeatSet, Sentence, Turn, Viewer,
+    SeatSet, Sentence, Turn, Viewer, count,
 };
 use event::{Choice, Deed, Event, Maneuver};
 use terms::{Class, Team};
@@ -79,8 +79,10 @@ impl Game for TeamWar {
     }
 
     fn likely_length(options: &Options) -> Option<String> {
-        let limit: u32 = options.number("day_limit");
-        Some(format!("Mostly 1 to 4 days with two teams. A draw after day {limit}."))
+        let (least, most) = Self::before_start(options, 0).rules.likely_days().into_inner();
+        let days = count(most, "day");
+        let span = if least < most { format!("{least} to {days}") } else { days };
+        Some(format!("About {span} of the game. Large teams finish sooner."))
     }
 
     fn new(options: &Options, seats: usize) -> Self {

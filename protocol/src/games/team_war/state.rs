@@ -1,5 +1,7 @@
 //! The state of a war, and plain facts read from it.
 
+use std::ops::RangeInclusive;
+
 use super::event::Side;
 use super::terms::{Class, FULL_GUARD, Team, Trait};
 use crate::game::{Options, PerSeat, SeatId, SeatSet};
@@ -35,6 +37,15 @@ pub struct Rules {
     pub traits: usize,
     pub exiles_can_win: bool,
     pub day_limit: u32,
+}
+
+impl Rules {
+    /// Fitted to seeded games of 4 to 64 seats, played by bots and at random.
+    pub fn likely_days(&self) -> RangeInclusive<u32> {
+        let least = (self.leader_bars / 10).max(1);
+        let most = 3 + 2 * u32::from(self.teams) + self.leader_bars / 4;
+        least.min(self.day_limit)..=most.min(self.day_limit)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

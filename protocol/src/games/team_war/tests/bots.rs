@@ -93,3 +93,23 @@ fn a_bot_leader_gives_no_order_while_people_are_deciding() {
     };
     assert_eq!([verb(true), verb(false)], ["pass", "order"]);
 }
+
+#[test]
+fn the_likely_length_holds_for_the_median_game() {
+    for (seats, teams, bars) in [(4, "2", "5"), (12, "2", "5"), (16, "8", "5"), (8, "2", "30")] {
+        for by_bots in [true, false] {
+            let games = (0..9).map(|seed| {
+                let options = [("teams", teams), ("leader_bars", bars)];
+                let (mut sandbox, mut bot) = started(seats, &options, seed);
+                play_out(&mut sandbox, &mut bot, |_, _| by_bots);
+                war(&sandbox).clone()
+            });
+            let mut games: Vec<TeamWar> = games.collect();
+            games.sort_by_key(|game| game.day);
+            let (days, likely) = (games[4].day, games[4].rules.likely_days());
+            assert!(likely.contains(&days), "{days} days at {seats} seats is not in {likely:?}");
+        }
+    }
+    let card = lobby(&[], 0).0.state().about().rules_card;
+    assert!(card.iter().any(|fact| fact.value.starts_with("About 1 to 8 days")));
+}
