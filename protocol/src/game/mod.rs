@@ -42,6 +42,11 @@ pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
 
     fn info() -> GameInfo;
 
+    /// Refuses options that are each in range but make no sense together.
+    fn check_options(_options: &Options) -> Result<(), Refusal> {
+        Ok(())
+    }
+
     /// Refuses a start that these options do not allow. `refereed`: the host is not playing.
     fn check_start(_options: &Options, _seats: usize, _refereed: bool) -> Result<(), Refusal> {
         Ok(())

@@ -11,6 +11,7 @@ use crate::{Names, Refusal, codec, text};
 #[derive(Clone)]
 pub struct Rules {
     info: Arc<GameInfo>,
+    pub(crate) check_options: fn(&Options) -> Result<(), Refusal>,
     pub(crate) check_start: fn(&Options, usize, bool) -> Result<(), Refusal>,
     pub(crate) likely_length: fn(&Options) -> Option<String>,
     pub(crate) begin: fn(&Options, usize) -> Running,
@@ -22,6 +23,7 @@ impl Rules {
     pub fn of<G: Game>() -> Self {
         Self {
             info: Arc::new(G::info()),
+            check_options: G::check_options,
             check_start: G::check_start,
             likely_length: G::likely_length,
             begin: |options, seats| Running(Box::new(G::new(options, seats))),

@@ -135,6 +135,7 @@ fn check_charter(games: &Games, charter: &Charter) -> Result<(), Refusal> {
         );
     };
     let info = rules.info();
+    (rules.check_options)(&info.frozen(&charter.options)?)?;
     if !(info.min_seats..=info.max_seats).contains(&charter.seat_cap.into()) {
         return Err(
             format!("{} seats {} to {}.", info.title, info.min_seats, info.max_seats).into()

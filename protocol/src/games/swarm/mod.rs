@@ -32,8 +32,8 @@ impl Game for Swarm {
         options::info()
     }
 
-    fn check_start(options: &Options, _seats: usize, _refereed: bool) -> Result<(), Refusal> {
-        Setup::new(options).check_start()
+    fn check_options(options: &Options) -> Result<(), Refusal> {
+        Setup::new(options).check()
     }
 
     fn likely_length(options: &Options) -> Option<String> {

@@ -66,22 +66,18 @@ impl Setup {
         }
     }
 
-    pub fn check_start(&self) -> Result<(), Refusal> {
+    pub fn check(&self) -> Result<(), Refusal> {
         let Self { stamina, threshold, .. } = self;
         if threshold >= stamina {
             return Err(Refusal::illegal(format!(
-                "This game cannot start: `threshold` ({threshold}) must be under `stamina` \
-                 ({stamina}). Create a table where it is."
+                "The option `threshold` ({threshold}) must be under `stamina` ({stamina})."
             )));
         }
         Ok(())
     }
 
     pub fn likely_length(&self) -> String {
-        match self.check_start() {
-            Ok(()) => format!("About {} for eight tributes.", count(self.likely_rounds(), "round")),
-            Err(refusal) => refusal.reason,
-        }
+        format!("About {} for eight tributes.", count(self.likely_rounds(), "round"))
     }
 
     /// A fit to games between eight bots, which the tests hold it to.

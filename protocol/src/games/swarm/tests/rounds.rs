@@ -138,7 +138,10 @@ fn the_game_ends_if_everybody_quits() {
 
 #[test]
 fn the_threshold_must_be_under_the_starting_stamina() {
-    Table::new("Ann Bob Cy", "stamina=60").assert_refused("Host", "start", "under `stamina`");
+    let create = |options| Table::try_new("Ann Bob Cy", options, crate::record::Pace::Live).err();
+    let refusal = create("stamina=60").expect("a refusal at creation");
+    assert_eq!(refusal.reason, "The option `threshold` (60) must be under `stamina` (60).");
+    assert_eq!(create("stamina=61"), None);
 }
 
 #[test]
