@@ -189,11 +189,9 @@ impl TableView {
         Some(self.timer.deadline?.saturating_sub(now))
     }
 
-    /// When to warn those who are waited on: with a quarter of the time left.
+    /// When to warn those who are waited on.
     pub fn warn_at(&self) -> Option<u64> {
-        let Timer { began, deadline, brief } = self.timer;
-        let deadline = deadline.filter(|_| !brief && self.paused.is_none())?;
-        Some(deadline - deadline.saturating_sub(began) / 4)
+        self.timer.warn_at().filter(|_| self.paused.is_none())
     }
 }
 

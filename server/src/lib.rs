@@ -1,1 +1,38 @@
+//! The Rollbook server: storage, running tables, WebSocket and HTTP. It knows no game's rules.
+//!
+//! A server with one more game is a `main` of one line:
+//!
+//! ```no_run
+//! # use rollbook_protocol::game::Games;
+//! fn main() -> std::process::ExitCode {
+//!     rollbook_server::main(Games::stock() /* .with::<MyGame>() */)
+//! }
+//! ```
 
+mod cli;
+mod clock;
+mod config;
+mod connection;
+mod frame;
+mod gate;
+mod http;
+mod hub;
+mod limits;
+mod metrics;
+mod notices;
+mod random;
+mod runner;
+mod server;
+#[cfg(test)]
+mod simulation;
+mod store;
+
+pub use cli::main;
+pub use config::Config;
+pub use limits::Limits;
+pub use server::{Server, StartError};
+
+/// Every lock here guards data that is whole between statements, so a panic poisons nothing.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -168,6 +168,14 @@ pub struct Timer {
     pub brief: bool,
 }
 
+impl Timer {
+    /// When a quarter of the time is left.
+    pub fn warn_at(&self) -> Option<u64> {
+        let deadline = self.deadline.filter(|_| !self.brief)?;
+        Some(deadline - deadline.saturating_sub(self.began) / 4)
+    }
+}
+
 /// How a table ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -326,6 +326,11 @@ impl State {
         }
     }
 
+    /// The number of the prompt that the whole table is at.
+    pub fn table_prompt(&self) -> u32 {
+        self.prompt
+    }
+
     /// The number of the prompt that a member's next input answers.
     pub fn prompt_for(&self, id: MemberId) -> u32 {
         self.seat_of(id).map_or(self.prompt, |seat| self.seats[seat].prompt.max(self.prompt))

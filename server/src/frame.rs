@@ -1,0 +1,69 @@
+//! Messages as WebSocket frames, in either subprotocol.
+
+use rollbook_protocol::record::{Mismatch, Record};
+use rollbook_protocol::story::Cast;
+use rollbook_protocol::view::You;
+use rollbook_protocol::wire::{ClientMessage, Delivered, ServerMessage};
+use rollbook_protocol::{Hash, Refusal, RefusalKind, codec, text};
+use tokio_tungstenite::tungstenite::Message;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    Bincode,
+    Json,
+}
+
+impl Encoding {
+    pub fn frame(self, message: &ServerMessage) -> Message {
+        match self {
+            Encoding::Bincode => Message::binary(codec::encode(message)),
+            Encoding::Json => Message::text(json(message)),
+        }
+    }
+
+    /// `record` holds only what its reader may see, so nothing else can be told of it.
+    pub fn entry(self, record: Record, table: &Hash, cast: &Cast) -> Result<Message, Mismatch> {
+        let told = match self {
+            Encoding::Bincode => None,
+            Encoding::Json => Some(cast.told(&record.read(table)?)),
+        };
+        Ok(self.frame(&ServerMessage::Entry(Box::new(Delivered { record, told }))))
+    }
+
+    pub fn read(self, frame: &Message) -> Result<ClientMessage, Refusal> {
+        let read = match (self, frame) {
+            (Encoding::Bincode, Message::Binary(bytes)) => {
+                codec::decode(bytes).map_err(|error| error.to_string())
+            }
+            (Encoding::Json, Message::Text(line)) => {
+                serde_json::from_str(line.trim_start_matches('\u{feff}'))
+                    .map_err(|error| error.to_string())
+            }
+            (Encoding::Bincode, _) => Err("the bincode subprotocol takes binary frames".into()),
+            (Encoding::Json, _) => Err("the JSON subprotocol takes text frames".into()),
+        };
+        read.map_err(|why| {
+            let why: String = text::one_line(&why).chars().take(300).collect();
+            Refusal::new(RefusalKind::Malformed, format!("That message cannot be read: {why}"))
+        })
+    }
+}
+
+pub(crate) fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("wire types are valid JSON")
+}
+
+/// A `View` message around a `TableView` that was encoded once for everybody.
+pub(crate) fn view(table: &str, you: Option<&You>) -> Message {
+    Message::text([r#"{"view":{"table":"#, table, r#","you":"#, &json(&you), "}}"].concat())
+}
+
+/// One message, encoded at most once for each subprotocol.
+#[derive(Default)]
+pub(crate) struct Shared([Option<Message>; 2]);
+
+impl Shared {
+    pub fn get(&mut self, encoding: Encoding, encode: impl FnOnce() -> Message) -> Message {
+        self.0[encoding as usize].get_or_insert_with(encode).clone()
+    }
+}

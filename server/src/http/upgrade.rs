@@ -1,0 +1,69 @@
+//! The WebSocket handshake.
+
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, HeaderValue, header};
+use axum::response::Response;
+use hyper_util::rt::TokioIo;
+use rollbook_protocol::{Refusal, RefusalKind, wire};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+
+use super::{Client, Refused, is_proxy};
+use crate::connection;
+use crate::frame::Encoding;
+use crate::hub::Hub;
+
+pub(super) async fn websocket(
+    State(hub): State<Arc<Hub>>,
+    client: Client,
+    mut request: Request,
+) -> Result<Response, Refused> {
+    let malformed = |reason: String| Refusal::new(RefusalKind::Malformed, reason);
+    let mut response = create_response_with_body(&request, Default::default)
+        .map_err(|error| malformed(format!("This address takes WebSocket connections: {error}")))?;
+    let encoding = match subprotocol(request.headers()) {
+        Some(Some((name, encoding))) => {
+            response
+                .headers_mut()
+                .insert(header::SEC_WEBSOCKET_PROTOCOL, HeaderValue::from_static(name));
+            encoding
+        }
+        Some(None) => {
+            return Err(malformed(format!(
+                "The subprotocols are {} and {}.",
+                wire::JSON,
+                wire::BINCODE
+            ))
+            .into());
+        }
+        None => Encoding::Json,
+    };
+    let proxied =
+        is_proxy(&hub.config, client.peer.ip).then(|| hub.gate.admit(Some(client.address)));
+    let ticket = proxied.transpose().inspect_err(|_| hub.metrics.limits_reached.add(1))?;
+    let upgrade = hyper::upgrade::on(&mut request);
+    tokio::spawn(async move {
+        let (Client { address, peer: _held }, _ticket) = (client, ticket);
+        // The bare socket, without hyper's buffers.
+        let Ok(Ok(parts)) = upgrade.await.map(|upgraded| upgraded.downcast::<TokioIo<TcpStream>>())
+        else {
+            return;
+        };
+        let early = parts.read_buf.to_vec();
+        drop(parts.read_buf);
+        connection::serve(hub, parts.io.into_inner(), early, encoding, address).await;
+    });
+    Ok(response)
+}
+
+/// The first of the client's subprotocols that we speak, if it named any.
+fn subprotocol(headers: &HeaderMap) -> Option<Option<(&'static str, Encoding)>> {
+    let lists = headers.get_all(header::SEC_WEBSOCKET_PROTOCOL).iter();
+    let mut offered =
+        lists.flat_map(|list| list.to_str().unwrap_or_default().split(',')).peekable();
+    offered.peek()?;
+    let ours = [(wire::BINCODE, Encoding::Bincode), (wire::JSON, Encoding::Json)];
+    Some(offered.find_map(|offer| ours.into_iter().find(|(name, _)| *name == offer.trim())))
+}

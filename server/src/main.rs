@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    rollbook_server::main(rollbook_protocol::game::Games::stock())
+}

@@ -1,0 +1,156 @@
+//! Chat and written posts: a log beside the record, from which a message can be erased.
+
+use std::collections::VecDeque;
+
+use rollbook_protocol::wire::{Channel, ChatMessage, Post};
+use rollbook_protocol::{Hash, InputId, MemberId, Refusal, RefusalKind, Salt, text};
+
+use super::Runner;
+use super::step::Batch;
+use crate::limits::{check_length, reached};
+use crate::store::{StoreError, StoredChat};
+
+/// A retry of a message is known for one if it comes within this many messages,
+const RECENT: usize = 256;
+/// or after a restart, if it is from this long before the last.
+const RECENT_MS: u64 = 10 * 60_000;
+
+#[derive(Default)]
+pub(super) struct RecentChat(VecDeque<(MemberId, InputId)>);
+
+impl RecentChat {
+    fn note(&mut self, stored: &StoredChat) {
+        if self.0.len() == RECENT {
+            self.0.pop_front();
+        }
+        self.0.push_back((stored.message.from, stored.id));
+    }
+}
+
+impl Runner {
+    pub(super) async fn recall_chat(&mut self) -> Result<(), StoreError> {
+        let last = self.cover.chat.last_cursor;
+        let mut after = last.saturating_sub(RECENT_MS);
+        loop {
+            let page = self.hub.store.chat(self.code, after, last).await?;
+            let Some(latest) = page.last() else { return Ok(()) };
+            after = latest.message.cursor;
+            page.iter().for_each(|stored| self.recent_chat.note(stored));
+        }
+    }
+
+    pub(super) fn say(
+        &mut self,
+        batch: &mut Batch,
+        token_hash: &Hash,
+        id: InputId,
+        to: Channel,
+        typed: &str,
+    ) -> Result<(), Refusal> {
+        let from = self.member(token_hash)?;
+        if self.recent_chat.0.contains(&(from, id)) {
+            return Ok(());
+        }
+        let text = text::paragraphs(typed);
+        self.check_speech(from, "chat message", &text, self.hub.limits().max_chat_chars)?;
+        let state = self.table.state();
+        let readers = match to {
+            Channel::Table => None,
+            Channel::Team => Some(
+                Some(state.teammates(from))
+                    .filter(|team| !team.is_empty())
+                    .ok_or("You are on no team.")?,
+            ),
+            Channel::Private(other) if other == from => return Err("That is you.".into()),
+            Channel::Private(other) if state.is_bot(other) => {
+                return Err("Bots do not read chat.".into());
+            }
+            Channel::Private(other) if state.is_present(other) => Some(vec![from, other]),
+            Channel::Private(_) => return Err("They are not at this table.".into()),
+            _ => return Err("A post is sent with its move.".into()),
+        };
+        self.log(batch, from, id, to, readers, (text, None));
+        Ok(())
+    }
+
+    pub(super) fn post(
+        &mut self,
+        batch: &mut Batch,
+        from: MemberId,
+        id: InputId,
+        seq: u64,
+        post: &Post,
+    ) {
+        self.log(batch, from, id, Channel::Post(seq), None, (post.text.clone(), Some(post.salt)));
+    }
+
+    pub(super) fn check_speech(
+        &self,
+        from: MemberId,
+        what: &str,
+        text: &str,
+        most_chars: usize,
+    ) -> Result<(), Refusal> {
+        check_length(what, text, most_chars)?;
+        let most = self.hub.limits().max_chat_messages;
+        if text::fold(text).is_empty() {
+            Err(format!("A {what} cannot be empty.").into())
+        } else if self.table.state().member(from).is_some_and(|member| member.muted) {
+            Err(Refusal::new(
+                RefusalKind::Forbidden,
+                "The host has muted you. You can still move, without a post.",
+            ))
+        } else if self.cover.chat.messages >= most {
+            Err(reached(format!(
+                "This table has reached its limit of {most} messages. You can still move, without a post."
+            )))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn log(
+        &mut self,
+        batch: &mut Batch,
+        from: MemberId,
+        id: InputId,
+        channel: Channel,
+        readers: Option<Vec<MemberId>>,
+        (text, salt): (String, Option<Salt>),
+    ) {
+        let marks = &mut self.cover.chat;
+        marks.messages += 1;
+        marks.last_cursor = batch.time.now.max(marks.last_cursor + 1);
+        marks.last_number += u64::from(readers.is_none());
+        let (cursor, number) = (marks.last_cursor, readers.is_none().then_some(marks.last_number));
+        let name = self.table.state().name(from);
+        let stored = StoredChat {
+            id,
+            readers,
+            message: ChatMessage { cursor, number, from, name, channel, text: Some(text), salt },
+        };
+        self.recent_chat.note(&stored);
+        batch.chat.push(stored);
+    }
+
+    /// A public message as it will be once erased.
+    pub(super) async fn erased(&self, batch: &Batch, number: i64) -> Result<StoredChat, Refusal> {
+        let is_it = |stored: &StoredChat| {
+            stored.message.number.is_some_and(|own| i64::try_from(own) == Ok(number))
+        };
+        let mut found = batch.chat.iter().find(|stored| is_it(stored)).cloned();
+        let mut after = 0;
+        while found.is_none() {
+            let page = self.hub.store.chat(self.code, after, self.cover.chat.last_cursor).await?;
+            let Some(latest) = page.last() else { break };
+            after = latest.message.cursor;
+            found = page.into_iter().find(is_it);
+        }
+        let mut stored = found.ok_or_else(|| format!("There is no message {number}."))?;
+        if stored.message.text.is_none() && self.table.state().outcome().is_none() {
+            return Err(format!("Message {number} is already erased.").into());
+        }
+        (stored.message.text, stored.message.salt) = (None, None);
+        Ok(stored)
+    }
+}

@@ -1,0 +1,168 @@
+//! One task for each table in memory. It alone decides, stores and tells, in that order.
+
+mod audience;
+mod chat;
+mod inputs;
+mod load;
+mod notify;
+mod request;
+mod step;
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use rollbook_protocol::game::Bot;
+use rollbook_protocol::table::Table;
+use rollbook_protocol::{Hash, TableCode};
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::time::Instant;
+
+pub(crate) use request::{Mark, Push, Reply, Request, Snapshot, Subscriber};
+
+use crate::hub::{Hub, not_found};
+use crate::store::{Cover, StoreError};
+use audience::Audience;
+use chat::RecentChat;
+
+/// The most requests that share one commit.
+const BATCH: usize = 128;
+/// How long a table stays in memory after its last visitor, so that the next finds it there.
+const LINGER: Duration = Duration::from_secs(10);
+
+struct Runner {
+    hub: Arc<Hub>,
+    code: TableCode,
+    table: Table,
+    cover: Cover,
+    /// The cover as it is on disk.
+    stored: Option<Cover>,
+    created_at: u64,
+    audience: Audience,
+    recent_chat: RecentChat,
+    bot: Bot,
+    /// The last step stopped before the bots had all moved.
+    bots_have_more: bool,
+    /// Until when to stay in memory without a subscriber.
+    linger: Instant,
+}
+
+/// Runs a table for as long as anybody wants it.
+pub(crate) async fn run(hub: Arc<Hub>, code: TableCode, mut inbox: UnboundedReceiver<Request>) {
+    loop {
+        let ended = AssertUnwindSafe(load_and_serve(&hub, code, &mut inbox)).catch_unwind().await;
+        let refusal = match ended {
+            Ok(Ok(())) => None,
+            Ok(Err(StoreError::Damaged(why))) => Some(hub.set_aside(code, &why)),
+            Ok(Err(error)) => Some(error.into()),
+            Err(_) => Some(hub.set_aside(code, "its rules panicked")),
+        };
+        while let Some(refusal) = &refusal
+            && let Ok(request) = inbox.try_recv()
+        {
+            request.refuse(refusal);
+        }
+        if hub.retire(code, &inbox) {
+            return;
+        }
+    }
+}
+
+/// On an error, whatever was decided but not stored is forgotten with the runner. Its subscribers
+/// attach again, to a table read afresh.
+async fn load_and_serve(
+    hub: &Arc<Hub>,
+    code: TableCode,
+    inbox: &mut UnboundedReceiver<Request>,
+) -> Result<(), StoreError> {
+    if let Some(runner) = Runner::load(hub, code).await? {
+        return runner.serve(inbox).await;
+    }
+    while let Ok(request) = inbox.try_recv() {
+        let Request::Create { charter, creator, reply } = request else {
+            request.refuse(&not_found(code));
+            continue;
+        };
+        match Runner::create(hub, *charter, creator).await {
+            Ok(mut runner) => {
+                let _ = reply.send(Ok(runner.snapshot(None)));
+                return runner.serve(inbox).await;
+            }
+            // The table may have been stored after all, so look again before answering anybody.
+            Err(refusal) => {
+                let _ = reply.send(Err(refusal));
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Runner {
+    fn new(hub: &Arc<Hub>, table: Table, cover: Cover, created_at: u64) -> Self {
+        Self {
+            hub: hub.clone(),
+            code: table.state().charter().table,
+            audience: Audience::default(),
+            table,
+            stored: None,
+            cover,
+            created_at,
+            recent_chat: RecentChat::default(),
+            bot: Bot::new(Hash(hub.random.bytes())),
+            bots_have_more: false,
+            linger: Instant::now(),
+        }
+    }
+
+    async fn serve(mut self, inbox: &mut UnboundedReceiver<Request>) -> Result<(), StoreError> {
+        let mut requests = Vec::new();
+        let alarm = tokio::time::sleep(Duration::ZERO);
+        tokio::pin!(alarm);
+        loop {
+            while requests.len() < BATCH
+                && let Ok(request) = inbox.try_recv()
+            {
+                requests.push(request);
+            }
+            self.step(&mut requests).await?;
+            if self.bots_have_more {
+                continue;
+            }
+            if self.audience.is_empty() && inbox.is_empty() && Instant::now() >= self.linger {
+                return self.pack().await;
+            }
+            // An alarm that rings early costs less than moving it for every move.
+            let next = self.next_alarm();
+            if next < alarm.deadline() || alarm.is_elapsed() {
+                alarm.as_mut().reset(next);
+            }
+            tokio::select! {
+                biased;
+                _ = inbox.recv_many(&mut requests, BATCH) => {}
+                () = &mut alarm => {}
+            }
+        }
+    }
+
+    fn next_alarm(&self) -> Instant {
+        let (instant, now) = (Instant::now(), self.hub.clock.read().now);
+        let soonest = if self.hub.store.check_writable().is_ok() { 1 } else { 1000 };
+        let wait = self
+            .next_due()
+            .map_or(u64::MAX, |due| due.saturating_sub(now))
+            .clamp(soonest, 3_600_000);
+        let leave = self.audience.is_empty().then_some(self.linger);
+        [leave, self.audience.receipt_due()]
+            .into_iter()
+            .flatten()
+            .fold(instant + Duration::from_millis(wait), Instant::min)
+    }
+
+    /// When time alone next gives the table something to do.
+    fn next_due(&self) -> Option<u64> {
+        let due = self.table.state().next_due().map(|(due, _)| due);
+        due.into_iter().chain(self.warning_due()).min()
+    }
+}

@@ -1,0 +1,1 @@
+//! The real runners, connections and commit code, under seeded faults.
