@@ -29,6 +29,8 @@ pub mod simulate;
 #[doc(hidden)]
 pub mod story;
 #[doc(hidden)]
+pub mod summary;
+#[doc(hidden)]
 pub mod table;
 pub mod testing;
 #[doc(hidden)]
