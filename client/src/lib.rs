@@ -31,6 +31,7 @@
 //! ```
 
 mod address;
+pub mod cli;
 mod connection;
 mod error;
 mod home;

@@ -3,11 +3,15 @@
 use std::collections::HashMap;
 
 use rollbook_protocol::game::Games;
-use rollbook_protocol::record::{Action, Event, Lane, Mismatch, Reading, Record, post_hash};
+use rollbook_protocol::record::{
+    Action, Event, Lane, Mismatch, Reading, Receipt, Record, post_hash,
+};
 use rollbook_protocol::replica::Replica;
 use rollbook_protocol::table::State;
-use rollbook_protocol::wire::{Channel, ChatMessage};
+use rollbook_protocol::transcript::Transcript;
+use rollbook_protocol::wire::{Channel, ChatMessage, Told};
 use rollbook_protocol::{Hash, Line, text};
+use serde_json::Value;
 
 /// One entry of a table's record, as sentences.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +41,8 @@ pub(crate) struct Story {
     pub records: Vec<Record>,
     lines: Vec<(u64, Vec<Line>)>,
     posts: HashMap<u64, Hash>,
+    /// The server's readable form of each entry's events, if the game is not known here.
+    readable: HashMap<u64, Vec<Value>>,
     has_secrets: bool,
 }
 
@@ -48,6 +54,7 @@ impl Story {
             records: Vec::new(),
             lines: Vec::new(),
             posts: HashMap::new(),
+            readable: HashMap::new(),
             has_secrets: false,
         })
     }
@@ -56,17 +63,18 @@ impl Story {
         self.replica.state()
     }
 
-    /// `told`: the server's lines, which serve for the events of a game that is not known here.
-    pub fn accept(&mut self, record: &Record, told: &[Line]) -> Result<(), Mismatch> {
+    /// `told`: the server's account, which serves for the events of a game that is not known here.
+    pub fn accept(&mut self, record: &Record, told: Option<&Told>) -> Result<(), Mismatch> {
         let wrong = |what: &str| Mismatch { seq: record.seq, what: what.into() };
         let reading = self.replica.accept(record)?;
         if !credentials_were_given(&reading) {
             return Err(wrong("it sets credentials that their owner did not give"));
         }
         let mut lines = self.replica.lines(&reading)?;
-        if self.state().rules().is_none() {
+        if let Some(told) = told.filter(|_| self.state().rules().is_none()) {
+            self.readable.insert(record.seq, told.events.clone());
             let untrue = || wrong("the server tells of a roll that is not the one in its bytes");
-            lines.extend(game_lines(&reading, told).ok_or_else(untrue)?);
+            lines.extend(game_lines(&reading, &told.lines).ok_or_else(untrue)?);
             lines.sort_by_key(|line| line.event);
         }
         lines.iter_mut().for_each(|line| line.text = text::one_line(&line.text));
@@ -96,6 +104,26 @@ impl Story {
             live,
             lines: lines.iter().map(mark).collect(),
         })
+    }
+
+    /// An auditor who knows the game expects its events in readable form. If it is not known here,
+    /// that form is the server's, and the auditor checks it against the bytes.
+    pub fn transcript(&self, games: &Games, receipt: Option<&Receipt>) -> Result<String, Mismatch> {
+        let written = Transcript::write(games, &self.records, receipt)?;
+        if self.readable.is_empty() {
+            return Ok(written);
+        }
+        let spelled_out = |line: &str| {
+            let mut entry: Value = serde_json::from_str(line).ok()?;
+            let readable = self.readable.get(&entry["seq"].as_u64()?)?;
+            for (event, told) in entry["events"].as_array_mut()?.iter_mut().zip(readable) {
+                if event["type"] == "game" && told["type"] == "game" {
+                    *event = told.clone();
+                }
+            }
+            Some(entry.to_string())
+        };
+        Ok(written.lines().map(|line| spelled_out(line).unwrap_or(line.into()) + "\n").collect())
     }
 
     /// Checks a written post against the hash that its move carries.

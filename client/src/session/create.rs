@@ -54,7 +54,7 @@ impl Session {
     }
 }
 
-async fn connect(home: &Home, server: &ServerUrl) -> Result<Connection, Error> {
+pub(crate) async fn connect(home: &Home, server: &ServerUrl) -> Result<Connection, Error> {
     let connection = Connection::open(server, Encoding::Bincode).await?;
     home.check_key(server, connection.server_key())?;
     Ok(connection)

@@ -14,7 +14,7 @@ use crate::Error;
 use crate::story::Story;
 
 fn accept(story: &mut Story, delivered: &Delivered) -> Result<(), Mismatch> {
-    story.accept(&delivered.record, delivered.told.as_ref().map_or(&[], |told| &told.lines))
+    story.accept(&delivered.record, delivered.told.as_ref())
 }
 
 impl History {

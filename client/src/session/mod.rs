@@ -18,6 +18,7 @@ use rollbook_protocol::wire::{ChatMessage, ClientMessage};
 use rollbook_protocol::{InputId, PublicKey, Refusal, TableCode};
 use tokio::time::{Instant, sleep_until, timeout};
 
+pub(crate) use self::create::connect;
 use self::feed::{Feed, Heard};
 use self::keep::Keeper;
 use self::outbox::Outbox;
@@ -223,7 +224,18 @@ impl Session {
         }
     }
 
-    pub(crate) async fn fetch_receipt(&mut self) -> Result<(), Error> {
+    /// The record so far as a transcript, with the secrets that this viewer may see.
+    pub async fn transcript(&mut self) -> Result<String, Error> {
+        self.fetch_receipt().await?;
+        let written = self.story.transcript(&self.games, self.receipt().as_ref());
+        written.map_err(|mismatch| self.accuse(mismatch))
+    }
+
+    pub(crate) fn story(&self) -> &Story {
+        &self.story
+    }
+
+    async fn fetch_receipt(&mut self) -> Result<(), Error> {
         let wanted = self.story.state().seq();
         let covers = move |receipt: Receipt| receipt.seq >= wanted;
         if !self.feed.is_live() || self.receipt().is_some_and(covers) {

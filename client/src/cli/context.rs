@@ -1,0 +1,156 @@
+//! What every command has: a home, a server and the games.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use rollbook_protocol::RefusalKind;
+use rollbook_protocol::game::Games;
+use serde::Serialize;
+
+use super::args::Common;
+use super::{Exit, Failure, Outcome, out};
+use crate::{Connection, Error, Home, Link, Role, ServerUrl, Session, session};
+
+pub(super) struct Context {
+    pub games: Games,
+    pub json: bool,
+    server: Option<ServerUrl>,
+    home: Option<PathBuf>,
+}
+
+/// What `audit` and `replay` are given.
+pub(super) enum Source<'a> {
+    Path(&'a Path),
+    Table(Link),
+}
+
+impl<'a> Source<'a> {
+    pub fn of(typed: &'a Path) -> Result<Self, Failure> {
+        let Some(text) = typed.to_str().filter(|_| !typed.exists()) else {
+            return Ok(Self::Path(typed));
+        };
+        match text.parse() {
+            Ok(link) => Ok(Self::Table(link)),
+            Err(why) if text.contains("://") => Err(Failure::usage(why)),
+            Err(_) => Err(Failure::file(
+                "read",
+                typed,
+                "there is no such file, and it is no table's code",
+            )),
+        }
+    }
+}
+
+/// An empty variable counts as unset.
+pub(super) fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}
+
+impl Context {
+    pub fn new(Common { server, home, json }: Common, games: Games) -> Self {
+        Self { games, json, server, home }
+    }
+
+    pub fn home(&self) -> Result<Home, Failure> {
+        let named = || std::env::var_os("ROLLBOOK_HOME").filter(|folder| !folder.is_empty());
+        let folder = self.home.clone().or_else(|| named().map(Into::into));
+        let folder = folder.or_else(|| Some(dirs::data_local_dir()?.join("rollbook")));
+        let homeless = || Failure::usage("Name a folder for your seats with --home DIR.");
+        Ok(Home::open(folder.ok_or_else(homeless)?)?)
+    }
+
+    /// The server that the option or the environment names.
+    pub fn named_server(&self) -> Result<Option<ServerUrl>, Failure> {
+        if self.server.is_some() {
+            return Ok(self.server.clone());
+        }
+        let server = variable("ROLLBOOK_SERVER").map(|typed| typed.parse()).transpose();
+        server.map_err(|why| Failure::usage(format!("In ROLLBOOK_SERVER, {why}")))
+    }
+
+    pub fn server(&self) -> Result<ServerUrl, Failure> {
+        Ok(self.named_server()?.unwrap_or_default())
+    }
+
+    /// A connection to the server, with its key checked.
+    pub async fn connect(&self) -> Result<Connection, Failure> {
+        Ok(session::connect(&self.home()?, &self.server()?).await?)
+    }
+
+    /// Whether a person is at the terminal, and wants it all to themselves.
+    pub fn is_full_screen(&self, plain: bool) -> bool {
+        let is_capable = variable("TERM").is_none_or(|term| term != "dumb");
+        let is_terminal = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
+        !plain && !self.json && is_terminal && is_capable
+    }
+
+    /// Follows a table. A private link stands in for the home's own credentials.
+    pub async fn open(&self, link: &Link, role: Role) -> Result<Session, Failure> {
+        let home = self.home()?;
+        let role = match (role, link.credentials) {
+            (Role::Own, Some(credentials)) => Role::Holder(credentials),
+            (role, _) => role,
+        };
+        let known = home.table(link.table)?;
+        let has_seat =
+            known.as_ref().is_some_and(|k| k.credentials.is_some() || !k.bots.is_empty());
+        let remembered = known.map(|known| known.server);
+        let server = match (&self.server, &link.server) {
+            (Some(named), _) => Some(named.clone()),
+            // Any server can claim another's key, so a link must not lead a token elsewhere.
+            (None, Some(linked)) if has_seat && !linked.is_loopback() => remembered.clone(),
+            (None, Some(linked)) => Some(linked.clone()),
+            (None, None) => self.named_server()?.or(remembered.clone()),
+        };
+        let server = server.unwrap_or_default();
+        let open = async |server: &ServerUrl| {
+            Session::open(&home, &self.games, server, link.table, role.clone()).await
+        };
+        match (open(&server).await, remembered.filter(|remembered| *remembered != server)) {
+            (Err(error), Some(remembered)) if is_not_found(&error) => Ok(open(&remembered).await?),
+            (Err(error), None) if is_not_found(&error) && link.server.is_none() => {
+                let mut failure = Failure::from(error);
+                failure.reason += &format!(
+                    "\nThat was at {server}. For a table on another server, give its whole link."
+                );
+                Err(failure)
+            }
+            (opened, _) => Ok(opened?),
+        }
+    }
+
+    /// Does some work at a table, and leaves cleanly whatever comes of it.
+    pub async fn at_table<T>(
+        &self,
+        link: &Link,
+        role: Role,
+        work: impl AsyncFnOnce(&mut Session) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut session = self.open(link, role).await?;
+        let worked = work(&mut session).await;
+        let closed = session.close().await;
+        worked.and_then(|done| Ok(closed.map(|()| done)?))
+    }
+
+    /// Prints one or the other.
+    pub fn print(&self, json: &impl Serialize, lines: impl IntoIterator<Item = String>) -> Outcome {
+        if self.json {
+            out::json(json);
+        } else {
+            out::lines(lines);
+        }
+        Ok(Exit::Done)
+    }
+
+    /// A command for the user to type next, with the options that it would need.
+    pub fn command(&self, words: impl std::fmt::Display) -> String {
+        let Some(home) = &self.home else { return format!("rollbook {words}") };
+        let home = home.display().to_string();
+        let quote = if home.contains(' ') { "\"" } else { "" };
+        format!("rollbook {words} --home {quote}{home}{quote}")
+    }
+}
+
+fn is_not_found(error: &Error) -> bool {
+    matches!(error, Error::Refused(refusal) if refusal.kind == RefusalKind::NotFound)
+}

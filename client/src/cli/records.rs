@@ -1,0 +1,189 @@
+//! A table's record, saved or told: export, receipt, summary and replay.
+
+use std::path::{Path, PathBuf};
+
+use rollbook_protocol::audit::{self, Expected, Report, Verdict};
+use rollbook_protocol::record::{Mismatch, Record};
+use rollbook_protocol::summary::{self, Format, Telling};
+use rollbook_protocol::text;
+use rollbook_protocol::view::View;
+use serde_json::{Value, json};
+
+use super::audit::{audit_table, read_transcript};
+use super::context::Source;
+use super::{Context, Exit, Failure, Outcome, out, show};
+use crate::story::Story;
+use crate::{Entry, Link, Role, Session};
+
+/// Writes JSON lines to a file and says so, or else to standard output.
+fn save(
+    context: &Context,
+    content: &str,
+    output: Option<PathBuf>,
+    what: &str,
+    json: Value,
+) -> Outcome {
+    let Some(path) = output.filter(|path| path != Path::new("-")) else {
+        out::json_lines(content);
+        return Ok(Exit::Done);
+    };
+    std::fs::write(&path, content).map_err(|error| Failure::file("write", &path, error))?;
+    let file = path.display().to_string();
+    let line = format!("Wrote {what} to {file}");
+    context.print(&show::merged(json, json!({ "file": file })), [line])
+}
+
+pub(super) async fn export(context: &Context, link: &Link, output: Option<PathBuf>) -> Outcome {
+    let work = async |session: &mut Session| {
+        let transcript = session.transcript().await?;
+        let (records, ended) = (session.records(), session.view().table.outcome.is_some());
+        if !ended {
+            let has_secrets = records.iter().any(|record| !record.openings.is_empty());
+            let secrets = if has_secrets {
+                " It holds your secrets: take care whom you show it."
+            } else {
+                ""
+            };
+            out::note(format!(
+                "The game has not ended, so this will audit as incomplete.{secrets}"
+            ));
+        }
+        let what = format!("entries 0 to {} of table {}", records.len() - 1, link.table);
+        let json = json!({ "table": link.table, "entries": records.len(), "finished": ended });
+        save(context, &transcript, output, &what, json)
+    };
+    context.at_table(link, Role::Own, work).await
+}
+
+pub(super) fn receipt(context: &Context, link: &Link, output: Option<PathBuf>) -> Outcome {
+    let table = link.table;
+    let receipt =
+        context.home()?.table(table)?.and_then(|known| known.receipt).ok_or_else(|| {
+            Failure::refused(format!(
+                "You have no receipt for table {table}: you have never seen it."
+            ))
+        })?;
+    let (json, seq) = (json!({ "receipt": receipt }), receipt.seq);
+    let what = format!("the receipt for entry {seq} of table {table}");
+    save(context, &format!("{json}\n"), output, &what, json)
+}
+
+pub(super) async fn summary(
+    context: &Context,
+    link: &Link,
+    round: Option<u32>,
+    format: Format,
+) -> Outcome {
+    let work = async |session: &mut Session| {
+        let text = if session.story().state().rules().is_some() {
+            summary::summary(&context.games, session.records(), session.chat(), round, format)?
+        } else {
+            let lines = |entry: Entry| entry.lines.into_iter().map(|told| told.line).collect();
+            let entries = session.story().entries(0, false).map(lines).collect();
+            let (about, table) = (session.about().clone(), session.view().table.clone());
+            Telling { about, entries, table }.summary(session.chat(), round, format)?
+        };
+        context
+            .print(&json!({ "table": link.table, "round": round, "summary": text }), [text.clone()])
+    };
+    context.at_table(link, Role::Spectator, work).await
+}
+
+/// A record to be told again.
+struct Reel {
+    records: Vec<Record>,
+    report: Report,
+    /// What a server told of a game that is not known here, and the view at its end.
+    told: Option<(Vec<Entry>, View)>,
+}
+
+async fn load(context: &Context, source: &Path) -> Result<Reel, Failure> {
+    match Source::of(source)? {
+        Source::Path(path) => {
+            let transcript = read_transcript(path)?;
+            let report = audit::audit(&context.games, &transcript, &Expected::default());
+            Ok(Reel { records: transcript.records().to_vec(), report, told: None })
+        }
+        Source::Table(link) => {
+            let work = async |session: &mut Session| {
+                let report = audit_table(context, session, Expected::default()).await?;
+                let story = session.story();
+                let told = || (story.entries(0, false).collect(), session.view().clone());
+                let told = story.state().rules().is_none().then(told);
+                Ok(Reel { records: session.records().to_vec(), report, told })
+            };
+            context.at_table(&link, Role::Own, work).await
+        }
+    }
+}
+
+fn stopped(mismatch: &Mismatch) -> Failure {
+    let what = text::one_line(&mismatch.to_string());
+    Failure::mismatch(format!("MISMATCH: {}. The replay stops there.", what.trim_end_matches('.')))
+}
+
+pub(super) async fn replay(
+    context: &Context,
+    source: &Path,
+    to: Option<u64>,
+    plain: bool,
+) -> Outcome {
+    let Reel { mut records, report, told } = load(context, source).await?;
+    let wrong = match &report.verdict {
+        Verdict::Failed(wrong) if to.is_none_or(|to| wrong.seq <= to) => Some(wrong),
+        _ => None,
+    };
+    let last = records.len().saturating_sub(1) as u64;
+    if let Some(to) = to.filter(|&to| to > last && wrong.is_none()) {
+        return Err(Failure::usage(format!("There is no entry {to}: the last is {last}.")));
+    }
+    let length = wrong.map(|wrong| wrong.seq).or(to.map(|to| to + 1));
+    records.truncate(length.map_or(usize::MAX, |length| length as usize));
+    let Some(first) = records.first() else {
+        return Err(
+            wrong.map_or_else(|| Failure::file("replay", source, "it has no entries"), stopped)
+        );
+    };
+    if let Verdict::Unsupported { why } = &report.verdict {
+        out::note(format!("Only the chain and the dice can be checked, because {why}."));
+    }
+    let _full_screen = context.is_full_screen(plain) && wrong.is_none();
+    let mut story = Story::new(&context.games, first).map_err(|wrong| stopped(&wrong))?;
+    records
+        .iter()
+        .try_for_each(|record| story.accept(record, None))
+        .map_err(|wrong| stopped(&wrong))?;
+    print_replay(context, &story, told, wrong.map(stopped))
+}
+
+fn print_replay(
+    context: &Context,
+    story: &Story,
+    told: Option<(Vec<Entry>, View)>,
+    failure: Option<Failure>,
+) -> Outcome {
+    let (about, own_view) =
+        (story.state().about(), story.replica.view(None).map_err(|w| stopped(&w))?);
+    let (mut entries, mut view) =
+        told.unwrap_or_else(|| (story.entries(0, false).collect(), own_view.clone()));
+    entries.truncate(story.records.len());
+    if view.table.seq != own_view.table.seq {
+        view = own_view;
+    }
+    let numbered = entries.iter().flat_map(|entry| {
+        show::entry(entry).map(|line| match line.strip_prefix('\n') {
+            Some(heading) => format!("\n{:>5}  {heading}", entry.seq),
+            None => format!("{:>5}  {line}", entry.seq),
+        })
+    });
+    if let Some(failure) = failure {
+        if !context.json {
+            out::lines(numbered);
+        }
+        return Err(failure);
+    }
+    let after = format!("\nAfter entry {}:", view.table.seq);
+    let lines = numbered.chain([after]).chain(show::status(&about, &view, None));
+    let told = json!({ "entries": entries.iter().map(show::entry_json).collect::<Value>() });
+    context.print(&show::merged(show::status_json(&about, &view, None), told), lines)
+}
