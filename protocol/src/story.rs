@@ -82,8 +82,11 @@ impl Cast {
         let names = self.names_at(reading.entry.seq);
         let told = reading.events().enumerate().filter_map(|(index, (event, secret))| {
             let Sentence { text, tone } = self.tell(event, &names)?;
-            let roll = if let Event::Rolled(roll) = event { Some(roll.clone()) } else { None };
-            Some(Line { text, tone, secret, event: index, roll })
+            let roll = match event {
+                Event::Rolled(roll) => Some(Roll { why: text::safe(roll.why.clone()), ..*roll }),
+                _ => None,
+            };
+            Some(Line { text: text::safe(text), tone, secret, event: index, roll })
         });
         told.collect()
     }
@@ -201,7 +204,7 @@ pub(crate) fn result(outcome: &Outcome, names: &Names) -> String {
         Outcome::Draw => "The game ends in a draw.".into(),
         Outcome::NoSurvivors => "Nobody survives.".into(),
         Outcome::Aborted(reason) if reason.is_empty() => "The host aborts the game.".into(),
-        Outcome::Aborted(reason) => format!("The host aborts the game: {reason}"),
+        Outcome::Aborted(reason) => text::safe(format!("The host aborts the game: {reason}")),
         Outcome::Closed => "The table is closed for lying idle.".into(),
         Outcome::Restored => {
             "The table ends here: it was restored from a backup that may lack later moves.".into()

@@ -41,6 +41,11 @@ pub fn one_line(text: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
+/// The text as it is if it is safe to show, which only a forged record's is not.
+pub(crate) fn safe(text: String) -> String {
+    if text.contains(is_unsafe) { one_line(&text) } else { text }
+}
+
 /// Like [`one_line`], but line breaks stay.
 pub fn paragraphs(text: &str) -> String {
     let unix = text.replace("\r\n", "\n");
@@ -101,8 +106,11 @@ pub fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a st
 
 /// Reads `90s`, `5 min`, `1h 30m`, `1.5h` or `2 days`.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
-    humantime::parse_duration(&one_line(text).to_lowercase())
-        .map_err(|_| format!("{} is not a length of time. Try 90s, 5m, 12h or 2d.", quote(text)))
+    let line = one_line(text).to_lowercase();
+    // humantime panics on some sums near 2^64 seconds, which no line this modest can reach.
+    let modest = line.len() <= 100 && line.split(char::is_alphabetic).all(|part| part.len() <= 10);
+    let read = modest.then(|| humantime::parse_duration(&line).ok()).flatten();
+    read.ok_or_else(|| format!("{} is not a length of time. Try 90s, 5m, 12h or 2d.", quote(text)))
 }
 
 /// A length of time in its two largest units: "45s", "1m 30s", "2d 4h".
@@ -150,6 +158,8 @@ mod tests {
             assert_eq!(parse_duration(typed), Ok(Duration::from_secs(seconds)));
         }
         assert!(parse_duration("60").unwrap_err().contains("90s"));
+        assert!(parse_duration("18446744073709551615s 500ms 500ms").is_err());
+        assert!(parse_duration("1844674407 3709551615s 500ms 500ms").is_err());
         assert_eq!(duration(90_000), "1m 30s");
         assert_eq!(duration(86_400_000 + 5000), "1d");
     }
