@@ -101,18 +101,40 @@ impl Replica {
             timed => self.state.check_timed(entry.at, timed),
         }
         .map_err(|refusal| not_allowed(&entry.input, &refusal))?;
+        self.check_arrival(reading)
+    }
+
+    /// Names, entropy and keys come from the people themselves, never from the server.
+    fn check_arrival(&self, reading: &Reading) -> Result<(), String> {
+        let by = if let Input::Act(act) = &reading.entry.input { act.by } else { None };
+        let sender = by.unwrap_or_else(|| self.state.next_member());
+        let events = || reading.entry.events.iter();
+
         let given = match &reading.action {
-            Some(Action::Join { name, entropy, .. }) => Some((name, entropy)),
+            Some(Action::Join { name, entropy, .. }) => Some((sender, name, entropy)),
             _ => None,
         };
-        let recorded = entry.events.iter().filter_map(|event| match event {
-            Event::Joined { name, entropy, .. } => Some((name, entropy)),
+        let recorded = events().filter_map(|event| match event {
+            Event::Joined { member, name, entropy } => Some((*member, name, entropy)),
             _ => None,
         });
         if !recorded.eq(given) {
             return Err(
                 "the name and entropy that it records are not those that a player gave".into()
             );
+        }
+
+        let given = match (by, &reading.action) {
+            (None, Some(Action::Join { credential, .. } | Action::Bench { credential, .. }))
+            | (Some(_), Some(Action::Rekey { credential })) => Some((sender, credential)),
+            _ => None,
+        };
+        let recorded = events().filter_map(|event| match event {
+            Event::CredentialSet { member, credential } => Some((*member, credential)),
+            _ => None,
+        });
+        if !recorded.eq(given) {
+            return Err("the credential that it records is not one that its owner gave".into());
         }
         Ok(())
     }

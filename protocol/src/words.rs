@@ -4,7 +4,8 @@ use crate::game::{Arg, Move, Scope, Slot, Verb};
 use crate::view::{MemberView, Standing, TableView, View};
 use crate::{Refusal, RefusalKind, limits, table, text};
 
-const COMMAS: [char; 4] = [',', '，', '、', ';'];
+/// No name holds one of these. A semicolon can be part of a name, so it is only trimmed off.
+const COMMAS: [char; 3] = [',', '，', '、'];
 /// Names with spaces make many ways to split a line. Past this many tries, it needs commas.
 const TRIES: usize = 20_000;
 /// The most words that a verb or a word argument is looked for in.
@@ -21,8 +22,7 @@ fn split(line: &str) -> Vec<Word> {
     let mut words: Vec<Word> = Vec::new();
     let mut inside = false;
     for (at, c) in line.char_indices() {
-        // A semicolon can be part of a name, so only one that ends a word separates.
-        let comma = COMMAS.contains(&c) && (c != ';' || line[at + 1..].starts_with(' '));
+        let comma = COMMAS.contains(&c);
         match words.last_mut() {
             Some(last) if comma => last.before_comma = true,
             Some(last) if inside && c != ' ' => last.end = at + c.len_utf8(),
@@ -36,7 +36,10 @@ fn split(line: &str) -> Vec<Word> {
 
 /// A verb or word as it is compared: `Long range` and `/long-range!` are alike.
 fn bare(phrase: &str) -> String {
-    text::fold(phrase).replace(['-', '_'], "").trim_matches(['/', '!', '.', ':', '"', '\'']).into()
+    text::fold(phrase)
+        .replace(['-', '_'], "")
+        .trim_matches(['/', '!', '.', ':', ';', '"', '\''])
+        .into()
 }
 
 pub(crate) fn parse(view: &View, typed: &str) -> Result<Move, Refusal> {
@@ -48,8 +51,7 @@ pub(crate) fn parse(view: &View, typed: &str) -> Result<Move, Refusal> {
     let Some(first) = reader.words.first().map(|word| &line[word.start..word.end]) else {
         return Err("A move needs at least a verb.".into());
     };
-    let named = reader.spans(0, PHRASE).rev().find_map(|(phrase, next)| {
-        let phrase = bare(phrase);
+    let named = reader.phrases(0).find_map(|(phrase, next)| {
         let forms: Vec<&Verb> = view.verbs().filter(|verb| bare(&verb.name) == phrase).collect();
         (!forms.is_empty()).then_some((forms, next))
     });
@@ -104,6 +106,20 @@ impl<'a, 'line> Reader<'a, 'line> {
             }
         }
         spans.into_iter()
+    }
+
+    /// What a verb or word that begins here could be, bare and longest first. Stray punctuation
+    /// after it counts as part of it, unless somebody's name begins so.
+    fn phrases(&self, from: usize) -> std::vec::IntoIter<(String, usize)> {
+        let begins_a_name = |word: &Word| {
+            let folded = text::fold(&self.line[word.start..word.end]);
+            !folded.is_empty()
+                && bare(&folded).is_empty()
+                && self.people.iter().any(|(name, _)| name.starts_with(&folded))
+        };
+        let later = self.words.iter().skip(from + 1).take(PHRASE - 1);
+        let spans = self.spans(from, 1 + later.take_while(|word| !begins_a_name(word)).count());
+        spans.rev().map(|(phrase, next)| (bare(phrase), next)).collect::<Vec<_>>().into_iter()
     }
 
     fn rest(&self, from: usize) -> &'line str {
@@ -214,8 +230,7 @@ impl<'a, 'line> Reader<'a, 'line> {
                 (Arg::Number(duration.as_secs().try_into().unwrap_or(i64::MAX)), self.words.len())
             }),
             Slot::Word { among, label } => {
-                let known = self.spans(at, PHRASE).rev().find_map(|(phrase, next)| {
-                    let phrase = bare(phrase);
+                let known = self.phrases(at).find_map(|(phrase, next)| {
                     Some((
                         Arg::Word(among.iter().find(|known| bare(known) == phrase)?.clone()),
                         next,
@@ -264,26 +279,35 @@ impl<'a, 'line> Reader<'a, 'line> {
     }
 
     /// The one person whom a phrase names, and whether only by the start of their name. The error
-    /// lists the candidates if there are several.
+    /// lists the candidates if there are several, or says why the person named will not do.
     fn resolve(
         &self,
         phrase: &str,
         seated: bool,
     ) -> Result<(&'a MemberView, bool), Option<String>> {
         let present = |member: &MemberView| member.host || member.standing != Standing::Out;
-        let people =
-            self.people.iter().filter(|(_, m)| if seated { m.seat.is_some() } else { present(m) });
+        let fits =
+            |member: &MemberView| if seated { member.seat.is_some() } else { present(member) };
         let folded = text::fold(phrase);
         let trimmed = folded
             .trim_start_matches(['@', '"', '“', '\''])
-            .trim_end_matches(['"', '”', '\'', '.', '!', ':']);
+            .trim_end_matches(['"', '”', '\'', '.', '!', ':', ';']);
         for spelling in [folded.as_str(), trimmed] {
-            if let Some((_, member)) = people.clone().find(|(name, _)| name == spelling) {
-                return Ok((member, false));
+            // Somebody's whole name never stands for the start of another's.
+            match self.people.iter().find(|(name, _)| name == spelling).map(|(_, member)| *member) {
+                Some(member) if fits(member) => return Ok((member, false)),
+                Some(member) => {
+                    let why =
+                        if seated { "has no seat in this game" } else { "has left the table" };
+                    return Err(Some(format!("{} {why}.", member.name)));
+                }
+                None => {}
             }
         }
-        let begun = people.filter(|(name, _)| {
-            !trimmed.is_empty() && (name.starts_with(trimmed) || name.starts_with(&folded))
+        let begun = self.people.iter().filter(|(name, member)| {
+            fits(member)
+                && !trimmed.is_empty()
+                && (name.starts_with(trimmed) || name.starts_with(&folded))
         });
         let candidates: Vec<&MemberView> = begun.map(|(_, member)| *member).collect();
         match candidates.as_slice() {
@@ -310,7 +334,11 @@ impl<'a, 'line> Reader<'a, 'line> {
 
     /// Reads a verb that is not on offer as far as it can, so that the table can say why not.
     fn read_unoffered(&mut self, view: &View, first: &str) -> Result<Move, Refusal> {
-        let verb = text::fold(first).trim_matches(['/', '!', '.']).to_owned();
+        let command = self.phrases(0).find_map(|(phrase, next)| {
+            Some((table::table_verbs().find(|verb| bare(verb) == phrase)?.to_owned(), next))
+        });
+        let (verb, mut at) =
+            command.unwrap_or_else(|| (text::fold(first).trim_matches(['/', '!', '.']).into(), 1));
         let scope = match &view.you {
             _ if table::is_table_verb(&verb) => Scope::Table,
             Some(you) if you.host && you.seat.is_none() => Scope::Referee,
@@ -321,7 +349,6 @@ impl<'a, 'line> Reader<'a, 'line> {
             return Err(format!("{} is not open to you now.{hint}", text::quote(first)).into());
         }
         let mut words = Move { scope, verb, args: Vec::new() };
-        let mut at = 1;
         while words.args.len() < limits::MOVE_ARGS
             && let Some((arg, next, _)) = self.people_at(at, scope != Scope::Table).pop()
         {
@@ -336,7 +363,7 @@ fn bare_number(word: &str) -> Option<i64> {
     text::fold(word)
         .replace(['−', '–'], "-")
         .trim_start_matches('#')
-        .trim_end_matches([':', '.'])
+        .trim_end_matches([':', ';', '.'])
         .parse()
         .ok()
 }

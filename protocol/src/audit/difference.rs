@@ -39,7 +39,9 @@ pub(super) fn of_entries(state: &State, redone: &Record, found: &Reading) -> Str
         ((_, should), (_, does)) => (should, does),
     };
     let source = match expected.events().nth(index) {
-        Some((Event::Rolled(_) | Event::KeyRevealed { .. }, _)) => "the seed gives",
+        Some((Event::Opened { .. } | Event::Rolled(_) | Event::KeyRevealed { .. }, _)) => {
+            "the seed gives"
+        }
         Some((Event::Joined { .. } | Event::Started { .. }, _)) => {
             "the players' joins and entropy give"
         }

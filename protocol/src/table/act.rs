@@ -128,6 +128,7 @@ impl State {
         if act.by.is_some_and(|by| !self.is_present(by)) {
             return Err(forbidden("The sender is no longer at this table."));
         }
+        check_extension(act)?;
         let member = act.by.and_then(|by| self.member(by));
         let expected = member.map_or(0, |member| member.count);
         if act.count != expected {
@@ -207,6 +208,9 @@ impl State {
                 if post.is_some() && !matches!(plan, Plan::Play(Checked { secret: false, .. })) {
                     return Err("Only a move that is made in public can carry a post.".into());
                 }
+                if post.is_some() && self.member(by).is_some_and(|member| member.muted) {
+                    return Err(forbidden("The host has muted you. Move without a post."));
+                }
                 Ok(plan)
             }
         }
@@ -260,7 +264,7 @@ impl State {
         holds.map(|(id, _)| id)
     }
 
-    pub(super) fn next_member(&self) -> MemberId {
+    pub(crate) fn next_member(&self) -> MemberId {
         MemberId(self.members.len() as u16)
     }
 
@@ -371,6 +375,13 @@ pub(super) fn name_taken(holder: &Name) -> Refusal {
 
 fn no_rulings() -> Refusal {
     forbidden("That is a ruling, and a game has none once a host of it has also played in it.")
+}
+
+pub(super) fn check_extension(act: &Act) -> Result<(), Refusal> {
+    if !act.extension.0.is_empty() {
+        return Err("This secrecy scheme has no extensions.".into());
+    }
+    Ok(())
 }
 
 pub(super) fn check_key(credential: &Credential) -> Result<(), Refusal> {

@@ -90,7 +90,7 @@ impl Stage<'_> {
         });
         self.emit(Event::Substituted { seat, outgoing: self.state.holder(seat), incoming });
         self.cue(Cue::Substitute(seat));
-        if self.state.waiting_on().contains(seat) {
+        if self.waiting_on().contains(seat) {
             self.give_a_full_turn();
         }
     }

@@ -18,6 +18,7 @@ mod time;
 pub use act::Draft;
 pub use ledger::Ledger;
 pub use offer::is_table_verb;
+pub(crate) use offer::table_verbs;
 pub(crate) use stage::Stage;
 pub use state::{Member, Standing, State};
 pub use submit::Submitted;
@@ -89,9 +90,7 @@ impl Table {
         let Input::Act(act) = &reading.entry.input else {
             return self.tick(reading.entry.at, reading.entry.input.clone());
         };
-        if !act.extension.0.is_empty() {
-            return Err("This secrecy scheme has no extensions.".into());
-        }
+        act::check_extension(act)?;
         let salt = match &act.body {
             Body::Open { salt, .. } => Some(*salt),
             Body::Sealed(_) => record.input_opening().map(|opening| opening.salt),

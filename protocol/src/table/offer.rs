@@ -63,7 +63,11 @@ pub(super) const MOST_EXTENSION: i64 = (30 * DAY_MS / 1000) as i64;
 
 /// Whether the table itself has a verb of this name. No game may.
 pub fn is_table_verb(name: &str) -> bool {
-    VERBS.iter().any(|(verb, ..)| *verb == name)
+    table_verbs().any(|verb| verb == name)
+}
+
+pub(crate) fn table_verbs() -> impl Iterator<Item = &'static str> {
+    VERBS.iter().map(|(verb, ..)| *verb)
 }
 
 impl State {

@@ -20,6 +20,7 @@ pub(crate) struct Stage<'table> {
     openings: Vec<Opening>,
     open_dice: Option<Stream>,
     outcome: Option<Outcome>,
+    game_played: bool,
     /// How many prompts the game has opened in this entry. Only the last is ever seen.
     asks: u32,
     asked_again: SeatSet,
@@ -46,13 +47,15 @@ impl Table {
             openings: opening.into_iter().collect(),
             open_dice: None,
             outcome: None,
+            game_played: false,
             asks: 0,
             asked_again: SeatSet::EMPTY,
             defaulted: Vec::new(),
         };
         play(&mut stage);
-        // Nobody acted, so downtime must not use up the moment that absent players are given.
-        if !matches!(input, Input::Downtime { .. }) {
+        // An input that leaves the game alone, such as an extension, a nudge or downtime, must not
+        // use up the time that absent players are given.
+        if stage.game_played {
             stage.play_for_the_absent();
         }
         stage.close();
@@ -149,10 +152,11 @@ impl Stage<'_> {
         {
             game.0.run(self, cue);
             self.state.game = Some(game);
+            self.game_played = true;
         }
     }
 
-    fn waiting_on(&self) -> SeatSet {
+    pub(super) fn waiting_on(&self) -> SeatSet {
         if self.outcome.is_some() { SeatSet::EMPTY } else { self.state.waiting_on() }
     }
 

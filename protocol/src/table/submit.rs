@@ -40,7 +40,10 @@ impl Table {
                     state.view(Some(by)).parse(typed).map_err(|refusal| late.unwrap_or(refusal))?;
                 &Intent::Move(words)
             }
-            (Intent::Words(_), None) => return Err(not_a_member()),
+            // Before the count is checked, or a replaced player would be told to sign again.
+            (Intent::Words(_) | Intent::Move(_) | Intent::Rekey { .. }, None) => {
+                return Err(not_a_member());
+            }
             (intent, _) => intent,
         };
         let action = intent.action(token_hash, submission.post.as_ref())?;
@@ -88,6 +91,11 @@ impl Table {
 impl State {
     fn check_name_is_distinct(&self, by: Option<MemberId>, name: &Name) -> Result<(), Refusal> {
         let folded = text::fold(name.as_str());
+        // A bot's name is replayed, so it can steer clear only of names in plain ASCII.
+        let number = folded.strip_prefix("bot").and_then(|number| number.parse::<u16>().ok());
+        if number.is_some() && !name.as_str().is_ascii() {
+            return Err(format!("The name {name} is too like a bot's. Choose another.").into());
+        }
         let mut others = self.name_holders().filter(|&id| Some(id) != by).map(|id| self.name(id));
         others
             .find(|other| text::fold(other.as_str()) == folded)

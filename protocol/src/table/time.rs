@@ -51,7 +51,8 @@ impl State {
 
     /// A full turn's time, or a moment's, from when the rolls so far have been shown.
     pub(super) fn fresh_timer(&self, brief: bool) -> Timer {
-        let began = self.pause.map_or(self.at.max(self.revealed_by), |pause| pause.at);
+        let now = self.pause.map_or(self.at, |pause| pause.at);
+        let began = now + self.revealed_by.saturating_sub(self.at);
         let moment = (self.nominal_turn_ms() / 30).min(10 * MINUTE_MS);
         let length = if brief { Some(moment) } else { self.charter.turn_ms };
         Timer { began, deadline: length.map(|ms| began + ms), brief }
