@@ -1,0 +1,10 @@
+//! The record, the table and the audit, tested from outside. One binary keeps the build short.
+
+mod audit;
+mod dice;
+mod docs;
+mod fuzz;
+mod hands;
+mod night;
+mod secrets;
+mod table;
