@@ -1,6 +1,7 @@
-//! Holds docs/record.md and docs/protocol.md to the code.
+//! Holds the pages on the record, the protocol and hosting to the code.
 
 mod examples;
+mod hosting;
 mod types;
 mod vectors;
 
