@@ -1,0 +1,99 @@
+// What a person does on a table's page.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import { errors } from 'playwright-core';
+
+const GIVE_UP_MS = 240_000;
+
+export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+
+export const see = (scope, text) => scope.getByText(text).first().waitFor();
+
+export const story = (page) => page.getByRole('region', { name: 'Story' });
+
+export const codeOf = (page) => new URL(page.url()).pathname.split('/')[2];
+
+export async function join(page, name, how = 'Take a seat') {
+  await page.getByLabel('Your name').fill(name);
+  await press(page, how);
+  await page.getByLabel('Your name').waitFor({ state: 'detached' });
+}
+
+export async function say(page, text) {
+  await page.getByLabel('Message', { exact: true }).fill(text);
+  await press(page, 'Send');
+}
+
+/** Uses a host tool, pressing each of the buttons that follow it. */
+export async function hostTool(page, verb, ...buttons) {
+  await press(page, 'Host tools');
+  const dialog = page.getByRole('dialog');
+  await dialog.locator(`[data-verb=${verb}]`).click();
+  for (const name of buttons) {
+    if (name.type) await dialog.locator('input').fill(name.type);
+    await press(dialog, name.type ? 'OK' : name);
+  }
+  await dialog.waitFor({ state: 'detached' });
+}
+
+/** Clicks the first match, unless the game moves on and takes it away. */
+async function clickIfThere(locator) {
+  if ((await locator.count()) === 0) return false;
+  try {
+    await locator.first().click({ timeout: 2000 });
+    return true;
+  } catch (error) {
+    if (error instanceof errors.TimeoutError) return false;
+    throw error;
+  }
+}
+
+/** One click towards a move, preferring the verbs named. Tells whether there was one to make. */
+export async function clickOn(page, favourites = []) {
+  const mine = page.locator('.turn.mine .composer[aria-busy=false]');
+  const candidates = [
+    page.locator('.stage').getByRole('button', { name: 'Skip' }),
+    mine.locator('.finish'),
+    page.locator('.room:has(.composer[aria-busy=false]) .pick-card:visible'),
+    mine.locator('.choice'),
+    ...favourites.map((verb) => mine.locator(`[data-verb=${verb}]`)),
+    mine.locator('.verb'),
+  ];
+  for (const candidate of candidates) if (await clickIfThere(candidate)) return true;
+  return false;
+}
+
+/** Takes steps until `done`, resting when a step finds nothing to do. */
+export async function until(done, step = () => false) {
+  const deadline = Date.now() + GIVE_UP_MS;
+  while (!(await done())) {
+    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${done}`);
+    if (!(await step())) await sleep(40);
+  }
+}
+
+export const isOver = (page) => page.getByRole('region', { name: 'Result' }).isVisible();
+
+export const isMyMove = (page) => page.locator('.turn.mine').isVisible();
+
+export function skipRolls(page) {
+  return clickIfThere(page.getByRole('button', { name: 'Skip' }));
+}
+
+export function playOut(page, favourites) {
+  return until(
+    () => isOver(page),
+    () => clickOn(page, favourites),
+  );
+}
+
+/** Passes what the server sends through `change`, as a dishonest server would. */
+export function tamper(page, change) {
+  return page.routeWebSocket(/\/ws$/, (socket) => {
+    socket.connectToServer().onMessage((text) => {
+      const message = JSON.parse(text);
+      if (change(message) !== false) socket.send(JSON.stringify(message));
+    });
+  });
+}
