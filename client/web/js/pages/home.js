@@ -17,7 +17,7 @@ import { count, list, oneLine, tableCode } from '../ui/words.js';
 const REFRESH_MS = 15_000;
 const QUICK_PLAYERS = 6;
 /** Long enough to read the rules in. */
-const QUICK_TURN_MS = 300_000;
+const QUICK_TURN_MS = 180_000;
 const EMBLEMS = [20, 6, 12, 10];
 
 export function homePage() {

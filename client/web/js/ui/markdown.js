@@ -33,7 +33,7 @@ function items(lines) {
   return h(
     tag,
     null,
-    texts.map((text) => h('li', null, inline(text))),
+    texts.map((text) => h('li', null, inline(text.trim()))),
   );
 }
 
