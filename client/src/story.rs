@@ -159,6 +159,7 @@ fn game_lines(reading: &Reading, told: &[Line]) -> Option<Vec<Line>> {
     let mut lines = Vec::new();
     for line in told {
         match (events.get(line.event), &line.roll) {
+            (Some((Event::Sealed { .. }, _)), _) => {}
             (Some((Event::Rolled(rolled), _)), Some(roll)) if rolled == roll => {}
             (Some((Event::Rolled(_), _)), _) | (_, Some(_)) => return None,
             (Some(&(Event::Game(_), secret)), None) => {

@@ -80,8 +80,7 @@ pub(super) async fn host(context: &Context, link: &Link, words: &str) -> Outcome
     let work = async |session: &mut Session| {
         if !session.view().you.as_ref().is_some_and(|you| you.host) {
             let reason = "Only the table's host can do that, from the home that created it.";
-            let kind = rollbook_protocol::RefusalKind::Forbidden;
-            return Err(rollbook_protocol::Refusal::new(kind, reason).into());
+            return Err(Failure::forbidden(reason));
         }
         match text::fold(words).as_str() {
             "" | "help" => list_powers(context, session),

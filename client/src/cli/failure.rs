@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rollbook_protocol::{Refusal, text};
+use rollbook_protocol::{Refusal, RefusalKind, text};
 use serde_json::json;
 
 use super::out;
@@ -40,6 +40,15 @@ impl Failure {
 
     pub fn refused(reason: impl Into<String>) -> Self {
         Refusal::illegal(reason).into()
+    }
+
+    pub fn forbidden(reason: impl Into<String>) -> Self {
+        Refusal::new(RefusalKind::Forbidden, reason).into()
+    }
+
+    /// Whether a server was caught out, rather than merely unhelpful.
+    pub fn is_alarming(&self) -> bool {
+        matches!(self.kind, "mismatch" | "key_changed")
     }
 
     pub fn mismatch(reason: String) -> Self {

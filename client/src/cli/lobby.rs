@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 
 use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
-use rollbook_protocol::view::{MemberView, Standing};
+use rollbook_protocol::view::{MemberView, Phase, Standing};
 use rollbook_protocol::wire::Settings;
 use rollbook_protocol::{PublicKey, text};
 use serde_json::{Value, json};
@@ -122,7 +122,7 @@ pub(super) async fn take_place(
 ) -> Result<(), Failure> {
     let wanted = if bench { Standing::Bench } else { Standing::Player };
     let is_done = |session: &Session| {
-        let in_lobby = session.view().table.board.is_none();
+        let in_lobby = session.view().table.phase == Phase::Lobby;
         let standing = own_member(session).map(|member| member.standing);
         sits_as(session, name) && (standing == Some(wanted) || !in_lobby)
     };
@@ -169,7 +169,7 @@ pub(super) async fn join(context: &Context, link: &Link, name: &str, bench: bool
 pub(super) fn no_place(context: &Context, session: &Session) -> Failure {
     let join = context.command(format!("join {} --name NAME", session.about().table));
     let reason = format!("You have no place at this table. To take one: {join}");
-    rollbook_protocol::Refusal::new(rollbook_protocol::RefusalKind::Forbidden, reason).into()
+    Failure::forbidden(reason)
 }
 
 pub(super) async fn link(context: &Context, link: &Link) -> Outcome {

@@ -75,6 +75,8 @@ pub(super) async fn own_tables(context: &Context, all: bool) -> Outcome {
     known.retain(|known| all || (known.credentials.is_some() && !known.finished));
     let looks = stream::iter(&known).map(|known| look_in(context, &home, known));
     let looked: Vec<_> = looks.buffered(AT_ONCE).collect().await;
+    // One server that is gone for good must not make this fail for ever.
+    let all_failed = looked.iter().all(Result::is_err);
     let (mut rows, mut failed, mut exit) = (Vec::new(), Vec::new(), Exit::Done);
     for (known, looked) in known.iter().zip(looked) {
         match looked {
@@ -82,7 +84,9 @@ pub(super) async fn own_tables(context: &Context, all: bool) -> Outcome {
             Err(failure) => {
                 out::note(format!("Table {}: {}", known.table, failure.reason));
                 failed.push(json!({ "table": known.table, "error": failure.json() }));
-                exit = if exit == Exit::Refused { exit } else { failure.exit };
+                if failure.is_alarming() || (all_failed && exit == Exit::Done) {
+                    exit = failure.exit;
+                }
             }
         }
     }

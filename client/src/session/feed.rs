@@ -196,6 +196,12 @@ impl Feed {
         match (message, &mut self.stage) {
             (Message::Accepted { id, seq }, _) => return Heard::Answer(Some(id), Ok(Some(seq))),
             (Message::Done { id }, _) => return Heard::Answer(Some(id), Ok(None)),
+            // The server lacks entries that it sent before. Its whole history will show how.
+            (Message::Refused { id: None, refusal }, Stage::Subscribing { from: 1.. })
+                if refusal.kind == RefusalKind::Illegal =>
+            {
+                self.subscribe(0, self.token)
+            }
             (Message::Refused { id: None, refusal }, stage)
                 if !matches!(stage, Stage::Live) || ends_subscription(&refusal) =>
             {

@@ -2,7 +2,7 @@
 
 use rollbook_protocol::game::Games;
 use rollbook_protocol::record::{Event, Mismatch, Record};
-use rollbook_protocol::view::View;
+use rollbook_protocol::view::{Phase, View};
 use rollbook_protocol::wire::{Channel, ChatMessage, Delivered};
 use rollbook_protocol::{RefusalKind, text};
 use tokio::time::Instant;
@@ -97,7 +97,7 @@ impl Session {
                 self.feed.subscribe(if token == self.feed.token() { next } else { 0 }, token);
             }
             Heard::History(history) => self.take_history(*history)?,
-            Heard::Entry(delivered) => self.take_entry(&delivered)?,
+            Heard::Entry(delivered) => self.take_entry(*delivered)?,
             Heard::View(view) => self.show(Some(*view))?,
             Heard::Chat(message) => self.take_chat(message)?,
             Heard::Receipt(receipt) => {
@@ -165,13 +165,19 @@ impl Session {
         record.entry().is_ok_and(|entry| entry.events.iter().any(changes))
     }
 
-    fn take_entry(&mut self, delivered: &Delivered) -> Result<(), Error> {
-        let (record, next) = (&delivered.record, self.records().len());
-        if self.changes_entitlement(record) {
+    fn take_entry(&mut self, mut delivered: Delivered) -> Result<(), Error> {
+        if self.changes_entitlement(&delivered.record) {
             self.feed.subscribe(0, self.keeper.token());
             return Ok(());
         }
-        accept(&mut self.story, delivered)
+        // Entries that are sent together with such a change come with its secrets already.
+        let state = self.story.state();
+        if let (Phase::Playing, Ok(entry)) = (state.phase(), delivered.record.entry()) {
+            let lens = state.lens(self.keeper.member(state));
+            delivered.record = delivered.record.through(&lens, &entry);
+        }
+        let (record, next) = (&delivered.record, self.records().len());
+        accept(&mut self.story, &delivered)
             .map_err(|mismatch| self.keeper.accuse(mismatch, self.records(), &[record], &[]))?;
         self.updates.extend(self.story.entries(next, true).map(Update::Entry));
         self.take_early_posts()?;

@@ -9,8 +9,8 @@ use rollbook_protocol::{
 use super::Session;
 use crate::{Error, random};
 
-/// A server hangs up on a larger message, and sending it again would never end.
-const MESSAGE_BYTES: usize = 30_000;
+/// Just under the size at which a server hangs up.
+const MESSAGE_BYTES: usize = 60_000;
 const ALTERNATIVES: usize = 20;
 
 /// A move, a table command or a ruling, for [`Session::act`].
