@@ -1,21 +1,24 @@
 //! A table as a whole, for a spectator: its transcript, summary, timeline and invite code.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use axum::extract::{FromRequestParts, Path, State};
+use axum::extract::{FromRequestParts, Path, Query, State};
 use axum::http::{HeaderMap, header, request::Parts};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
 use qrcode::{QrCode, render::svg};
 use rollbook_protocol::game::Games;
-use rollbook_protocol::record::{Mismatch, Record};
+use rollbook_protocol::record::{Lens, Mismatch, Record};
 use rollbook_protocol::replica::Replica;
+use rollbook_protocol::summary::{self, Format};
 use rollbook_protocol::transcript::Transcript;
 use rollbook_protocol::view::TableView;
+use rollbook_protocol::wire::{Channel, ChatMessage};
 use rollbook_protocol::{Refusal, RefusalKind, TableCode};
 use serde::Serialize;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{Client, Refused, pages};
 use crate::connection::READ_COST;
@@ -31,6 +34,7 @@ const FRAMES: usize = 500;
 pub(super) fn routes() -> Router<Arc<Hub>> {
     Router::new()
         .route("/transcript", get(transcript))
+        .route("/summary", get(summary))
         .route("/timeline", get(timeline))
         .route("/invite.svg", get(invite))
 }
@@ -72,33 +76,75 @@ impl FromRequestParts<Arc<Hub>> for Seen {
 }
 
 impl Seen {
-    /// Reads all the records, and works on them away from the threads that run tables.
-    async fn with_records<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Games, &[Record]) -> Result<T, Mismatch> + Send + 'static,
-    ) -> Result<T, Refused> {
-        let turn = self.workshop.0.clone().acquire_owned().await;
-        let (table, last, lens) =
-            (self.snapshot.about.table, self.snapshot.receipt.seq, self.snapshot.lens);
-        let (mut records, mut bytes, most) =
-            (Vec::<Record>::new(), 0, self.hub.limits().max_transcript_bytes);
+    /// Waits for a turn in the workshop, and reads all the records.
+    async fn records(&self) -> Result<Records, Refused> {
+        let turn = self.workshop.0.clone().acquire_owned().await.map_err(|_| interrupted())?;
+        let (table, last) = (self.snapshot.about.table, self.snapshot.receipt.seq);
+        let (mut records, mut bytes) = (Vec::<Record>::new(), 0);
         while records.len() as u64 <= last {
             let page = self.hub.store.records(table, records.len() as u64).await?;
             if page.is_empty() {
                 return Err(StoreError::Damaged("an entry is missing".into()).into());
             }
             bytes += page.iter().map(store::weight).sum::<usize>();
-            if bytes > most {
-                let reason = format!(
-                    "This table is over the limit of {most} bytes for a download. `rollbook export` can fetch it."
-                );
-                return Err(reached(reason).into());
-            }
+            self.check_size(bytes)?;
             records.extend(page.into_iter().take_while(|record| record.seq <= last));
         }
-        let games = self.hub.games.clone();
+        Ok(Records {
+            records,
+            lens: self.snapshot.lens,
+            games: self.hub.games.clone(),
+            _turn: turn,
+        })
+    }
+
+    async fn posts(&self) -> Result<Vec<ChatMessage>, Refused> {
+        let (mut posts, mut after, mut bytes) = (Vec::new(), 0, 0);
+        loop {
+            let page = self
+                .hub
+                .store
+                .chat(self.snapshot.about.table, after, self.snapshot.last_chat)
+                .await?;
+            let Some(latest) = page.last() else { return Ok(posts) };
+            after = latest.message.cursor;
+            for message in page.into_iter().map(|stored| stored.message) {
+                if let (Channel::Post(_), Some(text)) = (message.channel, &message.text) {
+                    bytes += text.len();
+                    posts.push(message);
+                }
+            }
+            self.check_size(bytes)?;
+        }
+    }
+
+    fn check_size(&self, bytes: usize) -> Result<(), Refusal> {
+        let most = self.hub.limits().max_transcript_bytes;
+        if bytes > most {
+            return Err(reached(format!(
+                "This table is over the limit of {most} bytes for a download. `rollbook export` can fetch it."
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// A table's records with all their openings, and the turn in the workshop that reading them took.
+struct Records {
+    records: Vec<Record>,
+    lens: Lens,
+    games: Games,
+    _turn: OwnedSemaphorePermit,
+}
+
+impl Records {
+    /// Works on what a spectator may see of them, away from the threads that run tables.
+    async fn work<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&Games, &[Record]) -> Result<T, Mismatch> + Send + 'static,
+    ) -> Result<T, Refused> {
         let done = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
+            let Self { mut records, lens, games, _turn } = self;
             for record in records.iter_mut().filter(|record| !record.openings.is_empty()) {
                 *record = record.through(&lens, &record.entry()?);
             }
@@ -111,13 +157,28 @@ impl Seen {
 async fn transcript(seen: Seen) -> Result<Response, Refused> {
     let receipt = seen.snapshot.receipt;
     let text = seen
-        .with_records(move |games, records| Transcript::write(games, records, Some(&receipt)))
+        .records()
+        .await?
+        .work(move |games, records| Transcript::write(games, records, Some(&receipt)))
         .await?;
     let headers = [
         (header::CONTENT_TYPE, "application/jsonl; charset=utf-8".into()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}.jsonl\"", receipt.table)),
     ];
     Ok((headers, text).into_response())
+}
+
+async fn summary(
+    Query(query): Query<HashMap<String, String>>,
+    seen: Seen,
+) -> Result<String, Refused> {
+    let format: Format = query.get("format").map_or("text", String::as_str).parse()?;
+    let round = query.get("round").map(|round| round.trim().parse()).transpose();
+    let round = round.map_err(|_| "The round must be a whole number.")?;
+    let (records, posts) = (seen.records().await?, seen.posts().await?);
+    Ok(records
+        .work(move |games, records| Ok(summary::summary(games, records, &posts, round, format)))
+        .await??)
 }
 
 #[derive(Serialize)]
@@ -135,7 +196,7 @@ async fn timeline(seen: Seen) -> Result<Json<Timeline>, Refused> {
     if !seen.snapshot.lens.everything {
         return Err("A table has a timeline once it has ended.".into());
     }
-    let frames = seen.with_records(|games, records| {
+    let frames = seen.records().await?.work(|games, records| {
         let (mut replica, mut frames) = (Replica::new(games, &records[0])?, Vec::new());
         let spacing = records.len().div_ceil(FRAMES);
         for (index, record) in records.iter().enumerate() {
