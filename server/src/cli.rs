@@ -8,12 +8,14 @@ use rollbook_protocol::game::Games;
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
-use crate::{Config, Server};
+use crate::{Config, Server, admin};
 
 /// Hosts dice games whose every roll can be checked.
 #[derive(Parser)]
 #[command(name = "rollbook-server", version)]
 struct Arguments {
+    #[command(subcommand)]
+    command: Option<admin::Command>,
     #[command(flatten)]
     config: Config,
     /// The form of the log on standard error. RUST_LOG sets its level
@@ -33,7 +35,13 @@ pub fn main(games: Games) -> ExitCode {
     start_logging(arguments.log_format);
     allow_many_sockets();
     let runtime = tokio::runtime::Runtime::new().map_err(anyhow::Error::from);
-    match runtime.and_then(|runtime| runtime.block_on(serve(arguments.config, games))) {
+    let run = async {
+        match arguments.command {
+            Some(command) => command.run(&arguments.config, games).await,
+            None => serve(arguments.config, games).await,
+        }
+    };
+    match runtime.and_then(|runtime| runtime.block_on(run)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             let _ = writeln!(std::io::stderr(), "rollbook-server: {error:#}");
@@ -51,6 +59,7 @@ async fn serve(config: Config, games: Games) -> anyhow::Result<()> {
     tokio::select! {
         _ = terminate.recv() => {}
         _ = interrupt.recv() => {}
+        () = server.stopped() => {}
     }
     server.stop().await;
     Ok(())

@@ -8,6 +8,7 @@ use rollbook_protocol::game::Games;
 use rollbook_protocol::record::Signer;
 use rollbook_protocol::{Refusal, RefusalKind, TableCode};
 use tokio::sync::{mpsc, oneshot, watch};
+use tokio::task::JoinHandle;
 
 use crate::clock::{self, Clock, Wall};
 use crate::gate::{Address, Gate, Rate};
@@ -15,11 +16,16 @@ use crate::metrics::Metrics;
 use crate::notices::Courier;
 use crate::random::Random;
 use crate::runner::{self, Reply, Request};
-use crate::store::{Disk, Opened, Store, StoreError};
+use crate::store::{Change, Disk, Opened, Store, StoreError};
 use crate::{Config, Limits, lock};
 
 /// The most tables woken in one tick, so that a backlog does not fill memory.
 const WAKINGS: usize = 256;
+
+struct Running {
+    inbox: mpsc::UnboundedSender<Request>,
+    task: JoinHandle<()>,
+}
 
 pub(crate) struct Hub {
     pub config: Config,
@@ -34,7 +40,7 @@ pub(crate) struct Hub {
     /// Turns true once, when the server stops.
     pub stopping: watch::Sender<bool>,
     /// A connection has one request under way at a time, which is what bounds these queues.
-    runners: Mutex<HashMap<TableCode, mpsc::UnboundedSender<Request>>>,
+    runners: Mutex<HashMap<TableCode, Running>>,
     /// Until the next start.
     set_aside: Mutex<HashMap<TableCode, Refusal>>,
     connections: AtomicU64,
@@ -81,6 +87,10 @@ impl Hub {
 
     /// Runs a task until it is done or the server stops.
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.spawn_task(task);
+    }
+
+    fn spawn_task(&self, task: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
         let mut stopping = self.stopping.subscribe();
         tokio::spawn(async move {
             tokio::select! {
@@ -88,14 +98,14 @@ impl Hub {
                 _ = stopping.wait_for(|stopping| *stopping) => {}
                 () = task => {}
             }
-        });
+        })
     }
 
     /// Hands a request to a table's runner, starting one if need be.
     pub fn send(self: &Arc<Self>, table: TableCode, request: Request) {
         let mut runners = lock(&self.runners);
         let unsent = match runners.get(&table) {
-            Some(runner) => runner.send(request).err().map(|unsent| unsent.0),
+            Some(runner) => runner.inbox.send(request).err().map(|unsent| unsent.0),
             None => Some(request),
         };
         let Some(request) = unsent else { return };
@@ -104,8 +114,37 @@ impl Hub {
         }
         let (runner, inbox) = mpsc::unbounded_channel();
         let _ = runner.send(request);
-        runners.insert(table, runner);
-        self.spawn(runner::run(self.clone(), table, inbox));
+        let task = self.spawn_task(runner::run(self.clone(), table, inbox));
+        runners.insert(table, Running { inbox: runner, task });
+    }
+
+    /// Deletes a table, and says whether there was one. Its visitors are told that there is none.
+    pub async fn delete(&self, table: TableCode) -> Result<bool, StoreError> {
+        self.evict(table).await;
+        let deleted = async {
+            // The runner may have left a commit in the queue.
+            self.store.commit(Change::new(table)).await?;
+            let was_unfinished =
+                matches!(self.store.cover(table).await, Ok(Some(cover)) if cover.wake.is_some());
+            let deleted = self.store.delete(table).await?;
+            if was_unfinished {
+                self.gate.close_table(table);
+            }
+            Ok(deleted)
+        };
+        let deleted = deleted.await;
+        lock(&self.set_aside).remove(&table);
+        deleted
+    }
+
+    /// Ends a table's runner, and sets the table aside as if there were none.
+    async fn evict(&self, table: TableCode) {
+        lock(&self.set_aside).insert(table, not_found(table));
+        let running = lock(&self.runners).remove(&table);
+        if let Some(Running { task, inbox: _open_until_it_ends }) = running {
+            task.abort();
+            let _ = task.await;
+        }
     }
 
     /// Sends a request at once, and gives its answer to wait for.
@@ -182,10 +221,9 @@ impl Hub {
             if self.store.check_writable().is_err() {
                 continue;
             }
-            let (time, hub) = (self.clock.read(), self.clone());
-            let wanted = move |table| !lock(&hub.set_aside).contains_key(&table);
+            let (time, skip) = (self.clock.read(), lock(&self.set_aside).keys().copied().collect());
             for table in
-                self.store.due(time.uptime_at(time.now), WAKINGS, wanted).await.unwrap_or_default()
+                self.store.due(time.uptime_at(time.now), WAKINGS, skip).await.unwrap_or_default()
             {
                 self.send(table, Request::Wake);
             }

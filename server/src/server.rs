@@ -11,7 +11,7 @@ use tokio::net::TcpListener;
 use crate::hub::Hub;
 use crate::random::Random;
 use crate::store::{Folder, SledDisk};
-use crate::{Config, clock, http};
+use crate::{Config, admin, clock, http};
 
 /// Why a server could not start.
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +39,7 @@ impl Server {
         let listener = TcpListener::bind(listen).await.map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
 
+        let door = admin::Door::open(&data);
         let disk =
             tokio::task::spawn_blocking(move || SledDisk::open(claimed, min_free_bytes)).await;
         let disk = disk.map_err(|error| unusable(&error))?.map_err(|error| unusable(&error))?;
@@ -46,6 +47,12 @@ impl Server {
             Hub::start(config, games, Arc::new(disk), clock::system_wall(), Random::system()).await;
         let hub = hub.map_err(|error| unusable(&error))?;
         tracing::info!(key = %hub.signer.public_key(), data = folder, unfinished = hub.gate.tables(), "ready");
+        match door {
+            Ok(door) => hub.spawn(door.attend(hub.clone())),
+            Err(error) => {
+                tracing::warn!(%error, "backup, check and delete need this server stopped")
+            }
+        }
         hub.spawn(http::accept(hub.clone(), listener));
         Ok(Self { hub, address })
     }
@@ -62,6 +69,11 @@ impl Server {
     /// The key that signs receipts.
     pub fn key(&self) -> PublicKey {
         self.hub.signer.public_key()
+    }
+
+    /// Waits for the server to stop by itself, as it does once it has moved house.
+    pub(crate) async fn stopped(&self) {
+        self.hub.stopped().await;
     }
 
     /// Closes the connections, finishes the writes under way, and frees the data folder.

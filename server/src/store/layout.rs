@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `i` | the server's secret key |
 //! | `t` | the clock |
+//! | `s` | the standing, unless it is open |
 //! | `c`, code | a table's cover |
 //! | `e`, code, last sequence number | a run of its records |
 //! | `m`, code, cursor | a chat message |
@@ -24,15 +25,18 @@ use super::disk::{Disk, MAX_VALUE_BYTES, Write};
 
 pub(super) const IDENTITY: &[u8] = b"i";
 pub(super) const CLOCK: &[u8] = b"t";
+pub(super) const STANDING: &[u8] = b"s";
+pub(super) const COVERS: &[u8] = b"c";
+pub(super) const RUNS: &[u8] = b"e";
 pub(super) const WAKES: &[u8] = b"w";
 pub(super) const LISTINGS: &[u8] = b"l";
 
 pub(super) fn cover(table: TableCode) -> Vec<u8> {
-    [b"c".as_slice(), table.as_bytes()].concat()
+    [COVERS, table.as_bytes()].concat()
 }
 
 pub(super) fn run(table: TableCode, last_seq: u64) -> Vec<u8> {
-    [b"e".as_slice(), table.as_bytes(), &last_seq.to_be_bytes()].concat()
+    [RUNS, table.as_bytes(), &last_seq.to_be_bytes()].concat()
 }
 
 pub(super) fn chat(table: TableCode, cursor: u64) -> Vec<u8> {

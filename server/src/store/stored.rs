@@ -8,6 +8,43 @@ use rollbook_protocol::wire::{ChatMessage, Listing, Webhook};
 use rollbook_protocol::{InputId, MemberId, Seed, TableCode};
 use serde::{Deserialize, Serialize};
 
+use super::StoreError;
+
+/// Whether a server may run on a store.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Standing {
+    #[default]
+    Open,
+    /// A restore has begun. It leaves this mark on a retiring backup.
+    Restoring { mark: [u8; 16] },
+    /// Nothing changes any more, and the retiring backup is still to be finished.
+    Retiring,
+    /// The retiring backup was written to this file.
+    Retired { file: String },
+}
+
+impl Standing {
+    pub fn is_retired(&self) -> bool {
+        matches!(self, Self::Retiring | Self::Retired { .. })
+    }
+
+    pub fn check_open(&self) -> Result<(), StoreError> {
+        Err(StoreError::Failed(match self {
+            Self::Open => return Ok(()),
+            Self::Restoring { .. } => {
+                "a restore into it has not finished. Run `rollbook-server restore` again".into()
+            }
+            Self::Retiring => "it has retired, but its last backup is not finished. \
+                Run `rollbook-server backup FILE --retire` again"
+                .into(),
+            Self::Retired { file } => format!(
+                "it has retired for good: its games moved house in the backup {file}, \
+                 and running them here too would fork them"
+            ),
+        }))
+    }
+}
+
 /// What must be known of a table without folding it, and what its record must not hold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cover {
