@@ -80,6 +80,13 @@ impl Clock {
         self.read();
         lock(&self.reading).stalled = stalled;
     }
+
+    /// The same, for a stall that is noticed only some time after it began.
+    pub fn stall_since(&self, began: Time) {
+        self.set_stalled(true);
+        let last = &mut lock(&self.reading).last;
+        last.down += last.uptime_at(last.now).saturating_sub(began.uptime_at(began.now));
+    }
 }
 
 #[cfg(test)]

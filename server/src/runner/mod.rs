@@ -15,7 +15,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use rollbook_protocol::game::Bot;
 use rollbook_protocol::table::Table;
-use rollbook_protocol::{Hash, TableCode};
+use rollbook_protocol::{Hash, Refusal, RefusalKind, TableCode};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::Instant;
 
@@ -50,14 +50,17 @@ struct Runner {
 
 /// Runs a table for as long as anybody wants it.
 pub(crate) async fn run(hub: Arc<Hub>, code: TableCode, mut inbox: UnboundedReceiver<Request>) {
+    let mut refusal: Option<Refusal> = None;
     loop {
-        let ended = AssertUnwindSafe(load_and_serve(&hub, code, &mut inbox)).catch_unwind().await;
-        let refusal = match ended {
-            Ok(Ok(())) => None,
-            Ok(Err(StoreError::Damaged(why))) => Some(hub.set_aside(code, &why)),
-            Ok(Err(error)) => Some(error.into()),
-            Err(_) => Some(hub.set_aside(code, "its rules panicked")),
-        };
+        if refusal.as_ref().is_none_or(|refusal| refusal.kind != RefusalKind::Damaged) {
+            let served = AssertUnwindSafe(load_and_serve(&hub, code, &mut inbox)).catch_unwind();
+            refusal = match served.await {
+                Ok(Ok(())) => None,
+                Ok(Err(StoreError::Damaged(why))) => Some(hub.set_aside(code, &why)),
+                Ok(Err(error)) => Some(error.into()),
+                Err(_) => Some(hub.set_aside(code, "its rules panicked")),
+            };
+        }
         while let Some(refusal) = &refusal
             && let Ok(request) = inbox.try_recv()
         {
@@ -148,11 +151,12 @@ impl Runner {
 
     fn next_alarm(&self) -> Instant {
         let (instant, now) = (Instant::now(), self.hub.clock.read().now);
-        let soonest = if self.hub.store.check_writable().is_ok() { 1 } else { 1000 };
-        let wait = self
-            .next_due()
-            .map_or(u64::MAX, |due| due.saturating_sub(now))
-            .clamp(soonest, 3_600_000);
+        let wait = match self.hub.store.check_writable() {
+            Ok(()) => self.next_due().map_or(u64::MAX, |due| due.saturating_sub(now)),
+            // There will be downtime to log, and perhaps a table to resume.
+            Err(_) => 1000,
+        };
+        let wait = wait.clamp(1, 3_600_000);
         let leave = self.audience.is_empty().then_some(self.linger);
         [leave, self.audience.receipt_due()]
             .into_iter()

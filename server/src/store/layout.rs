@@ -105,6 +105,11 @@ pub(super) fn read<T: DeserializeOwned>(
         }
         so_far += key.len() + value.len();
         true
+    })
+    .map_err(|error| match error.kind() {
+        // A bad checksum on a page.
+        io::ErrorKind::InvalidData => StoreError::Damaged(error.to_string()),
+        _ => error.into(),
     })?;
     let decoded = documents.into_iter().map(|(key, bytes)| match codec::decode_prefix(&bytes) {
         Ok(document) => Ok((key, document)),

@@ -16,6 +16,8 @@ const GROUP: usize = 1024;
 const PULSE: Duration = Duration::from_secs(2);
 /// How soon a failed disk is tried again.
 const RETRY: Duration = Duration::from_millis(500);
+/// Nobody can move while a commit hangs, so one that takes longer than this is downtime.
+const SLOW: Duration = Duration::from_secs(1);
 
 pub(super) enum Job {
     Commit(Box<Change>, oneshot::Sender<Result<(), StoreError>>),
@@ -64,7 +66,16 @@ impl Writer {
 
     async fn commit(&self, changes: Vec<Change>) -> Result<Vec<TableCode>, StoreError> {
         let (time, began) = (self.clock.read(), Instant::now());
-        let result = self.database.append(time, changes).await;
+        let mut append = self.database.append(time, changes);
+        let result = match timeout(SLOW, &mut append).await {
+            Ok(result) => result,
+            Err(_) => {
+                self.clock.stall_since(time);
+                let result = append.await;
+                self.clock.set_stalled(result.is_err());
+                result
+            }
+        };
         self.metrics.commit_micros.add(began.elapsed().as_micros() as u64);
         if result.is_ok() { &self.metrics.commits } else { &self.metrics.failed_commits }.add(1);
         if result.is_err() != self.failure.borrow().is_some() {
