@@ -25,14 +25,13 @@ export async function say(page, text) {
   await press(page, 'Send');
 }
 
-/** Uses a host tool, pressing each of the buttons that follow it. */
+/** Uses a host tool, then presses each button named and types each `{type}`. */
 export async function hostTool(page, verb, ...buttons) {
   await press(page, 'Host tools');
   const dialog = page.getByRole('dialog');
   await dialog.locator(`[data-verb=${verb}]`).click();
   for (const name of buttons) {
-    if (name.type) await dialog.locator('input').fill(name.type);
-    await press(dialog, name.type ? 'OK' : name);
+    await (name.type ? dialog.locator('input').fill(name.type) : press(dialog, name));
   }
   await dialog.waitFor({ state: 'detached' });
 }
@@ -96,4 +95,31 @@ export function tamper(page, change) {
       if (change(message) !== false) socket.send(JSON.stringify(message));
     });
   });
+}
+
+/** Opens a table through the form, and leaves its host in the lobby. */
+export async function hostTable(page, { bots = 0, options = {}, name, listed = false } = {}) {
+  await page.getByLabel('Bots').fill(String(bots));
+  await page.getByLabel('Time for a move').fill('10m');
+  await page.getByLabel('List it in public').setChecked(listed);
+  for (const [option, value] of Object.entries(options)) {
+    const control = page.locator(`[name=option-${option}]`);
+    await (typeof value === 'number' ? control.fill(String(value)) : control.selectOption(value));
+  }
+  await press(page, 'Open the table');
+  await see(page, 'Your table is open');
+  if (name) await join(page, name);
+  return codeOf(page);
+}
+
+export async function start(page) {
+  await press(page, 'Start the game');
+  await page.locator('.stage').waitFor();
+}
+
+/** Waits until the page has checked a whole finished game, and found nothing wrong. */
+export async function seeVerified(page) {
+  await page.locator('.badge').click();
+  await see(page.getByRole('dialog'), 'Every roll follows from the seed.');
+  await press(page, 'Close');
 }

@@ -31,6 +31,8 @@ export function homePage() {
     redraw();
     known.open = await askTables(link);
     for (const { code, seat } of myTables().filter(({ seat }) => !seat.result)) {
+      // Asking again for a table that is gone would count as guessing codes.
+      if (typeof known.standing.get(code) === 'string') continue;
       redraw();
       const view = await peek(link, code, seat.token).catch(
         (/** @type {Error} */ error) => error.message,
@@ -121,7 +123,7 @@ function hero() {
     h(
       'div.stack',
       null,
-      h('h1', null, 'Roll with friends. ', h('em', null, 'Trust nobody.')),
+      h('h1', null, 'Roll with friends. ', h('em', null, 'Check every die.')),
       h(
         'p',
         null,

@@ -55,7 +55,11 @@ export function board(table, viewer) {
 function group({ name, team }, drawn) {
   return h(
     'div.group',
-    { key: name, class: team !== null && `team team-${team % TEAM_COLOURS}` },
+    {
+      key: name,
+      vars: { cards: drawn.length },
+      class: team !== null && `team team-${team % TEAM_COLOURS}`,
+    },
     name && h('h3', null, name, h('span.tally', null, drawn.length)),
     h('ul.cards', null, drawn),
   );

@@ -9,6 +9,7 @@ import { label, oneLine, seconds } from '../ui/words.js';
 import { avatar, nameOf } from './avatar.js';
 
 /** @import { Arg, Move, TableView, TypedSlot, Verb } from '../types.js' */
+/** @import { Child } from '../ui/dom.js' */
 
 /** Table commands that cannot be taken back, and so are confirmed. */
 const GRAVE = new Set(['abort', 'erase', 'force', 'hand-over', 'kick', 'leave', 'substitute']);
@@ -136,13 +137,8 @@ export class Composer {
     const helps = this.#forms.filter((one) => nextStep([one], this.args)).map(({ help }) => help);
     const back = () => (this.args.length > 0 ? this.args.pop() : this.reset());
     const options = choices.map((arg) => this.#choice(table, arg));
-    const finish = button(
-      isGrave(verb) ? `Yes, ${label(verb.name).toLowerCase()}` : 'Done',
-      () => this.#finish(verb, this.args),
-      {
-        class: ['finish', isGrave(verb) ? 'danger' : 'primary'],
-      },
-    );
+    const text = isGrave(verb) ? `Yes, ${label(verb.name).toLowerCase()}` : 'Done';
+    const finish = complete && submit(text, { class: ['finish', isGrave(verb) && 'danger'] });
     return h(
       'div.draft',
       { key: JSON.stringify([verb.name, this.args]) },
@@ -156,8 +152,8 @@ export class Composer {
       h('p.quiet', null, [...new Set(helps)].slice(0, 2).join(' Or: ')),
       options.length > 0 &&
         h('fieldset', null, h('legend', null, `Choose: ${asked}`), h('div.choices', null, options)),
-      typed.map((slot) => this.#typed(slot, complete)),
-      complete && finish,
+      typed.map((slot) => this.#typed(slot, finish)),
+      typed.length === 0 && finish && form('form', () => this.#finish(verb, this.args), finish),
     );
   }
 
@@ -173,8 +169,8 @@ export class Composer {
     return button(content, () => this.add(arg), { key: JSON.stringify(arg), class: 'choice' });
   }
 
-  /** @param {TypedSlot} slot @param {boolean} optional */
-  #typed(slot, optional) {
+  /** @param {TypedSlot} slot @param {Child} finish Its button, if the slot may be left empty. */
+  #typed(slot, finish) {
     const limits = {
       number: slot.kind === 'number' && { type: 'number', min: slot.min, max: slot.max },
       duration: { placeholder: '90s, 5m, 12h or 2d' },
@@ -183,16 +179,22 @@ export class Composer {
     const mounted = (/** @type {HTMLElement} */ input) => input.focus();
     const input = h('input', {
       name: 'value',
-      required: true,
+      required: !finish,
       autocomplete: 'off',
       mounted,
       ...limits,
     });
+    const send = async (/** @type {string} */ typed) => {
+      if (!finish) return this.add(read(slot, typed));
+      const args = oneLine(typed) ? [...this.args, read(slot, typed)] : this.args;
+      const complete = nextStep(this.#forms, args)?.complete;
+      return complete ? this.#finish(this.#forms[0], args) : this.#advance(this.#name, args);
+    };
     return form(
       'form.inline',
-      async (value) => this.add(read(slot, value('value'))),
-      field(`${label(slot.label)}${optional ? ' (optional)' : ''}`, input),
-      submit('OK'),
+      (value) => send(value('value')),
+      field(`${label(slot.label)}${finish ? ' (optional)' : ''}`, input),
+      finish || submit('OK'),
     );
   }
 }

@@ -21,10 +21,10 @@ export function switchTheme() {
 }
 
 /**
- * @param {{link?: Link, kind?: string, tools?: Child}} page
+ * @param {{link?: Link, kind?: string, title?: string, tools?: Child}} page
  * @param {...Child} content
  */
-export function frame({ link, kind = 'narrow', tools }, ...content) {
+export function frame({ link, kind = 'narrow', title, tools }, ...content) {
   const logo = h('img', { src: '/assets/icon.svg', alt: '', width: 30, height: 30 });
   const usual = [
     h('a', { href: '/new' }, 'Host'),
@@ -35,7 +35,8 @@ export function frame({ link, kind = 'narrow', tools }, ...content) {
     h(
       'header.masthead',
       null,
-      h('a.brand', { href: '/' }, logo, h('span', null, 'Rollbook')),
+      h('a.brand', { href: '/' }, logo, h('span', { class: title && 'unseen' }, 'Rollbook')),
+      title && h('h1', null, title),
       h('nav', { 'aria-label': tools ? 'Table' : 'Site' }, tools ?? usual),
     ),
     h(

@@ -6,6 +6,7 @@ import { mayUse, memberOf } from '../table/people.js';
 import { button, facts, field, form, submit } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
+import { quoted } from '../ui/words.js';
 import { avatar, nameOf } from './avatar.js';
 import { invitation } from './invite.js';
 
@@ -28,7 +29,8 @@ export function lobby(session, view) {
       h('h2', null, 'At the table', h('span.tally', null, `${seated} of ${table.seat_cap} seats`)),
       roster(view),
     ),
-    h('section.panel', null, h('h2', null, 'Invite players'), invitation(session)),
+    view.you?.host &&
+      h('section.panel', null, h('h2', null, 'Invite players'), invitation(session)),
     session.about &&
       h('section.panel', null, h('h2', null, 'Rules card'), rulesCard(session.about)),
   ];
@@ -140,7 +142,7 @@ export function roster({ table, you }) {
 export function rulesCard({ game, title, rules_card }) {
   const href = `/rules/${encodeURIComponent(game)}`;
   return [
-    facts(rules_card),
+    facts(rules_card.map(({ label, value }) => ({ label, value: quoted(value) }))),
     h('a.button', { href, target: '_blank' }, icon('book'), `How to play ${title}`),
   ];
 }

@@ -100,7 +100,11 @@ export class Replay {
     }, STEP_MS);
   }
 
-  draw() {
+  chart() {
+    return this.#chart && h('div.panel', null, this.#chart.draw(this.#at));
+  }
+
+  scrubber() {
     if (this.#failure) {
       return h(
         'section.panel',
@@ -120,19 +124,15 @@ export class Replay {
       ...bound(String(this.#at), (at) => this.#go(Number(at))),
     };
     return h(
-      'section.panel.replay',
+      'section.panel.dock.scrubber',
       { 'aria-label': 'Replay' },
-      this.#chart.draw(this.#at),
-      h(
-        'div.scrubber',
-        null,
-        this.#timer
-          ? iconButton('pause', 'Pause the replay', () => this.#stop())
-          : iconButton('play', 'Play the replay', () => this.#play()),
-        iconButton('back', 'Step back', () => this.#go(this.#at - 1)),
-        h('input', slider),
-        iconButton('next', 'Step forward', () => this.#go(this.#at + 1)),
-      ),
+      h('h2', null, 'Replay'),
+      this.#timer
+        ? iconButton('pause', 'Pause the replay', () => this.#stop())
+        : iconButton('play', 'Play the replay', () => this.#play()),
+      iconButton('back', 'Step back', () => this.#go(this.#at - 1)),
+      h('input', slider),
+      iconButton('next', 'Step forward', () => this.#go(this.#at + 1)),
     );
   }
 }

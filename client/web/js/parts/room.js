@@ -23,6 +23,12 @@ import { warnings } from './warnings.js';
 
 const TICK_MS = 500;
 
+/**
+ * Words that a narrow screen leaves to an icon.
+ * @param {string} words
+ */
+const roomy = (words) => h('span.roomy', null, words);
+
 export class Room {
   /** What a narrow screen shows. A wide one shows all three. */
   #pane = 'Board';
@@ -66,8 +72,7 @@ export class Room {
     const urgent = clock(view.table, link.now())?.urgent ?? false;
     this.#herald.tell(session, view, messages, { mine: this.#turn.isMyMove(view), urgent });
     return frame(
-      { link, kind: 'wide', tools: this.#tools(view) },
-      h('div.table-head', null, h('h1', null, about.title), this.#badge()),
+      { link, kind: 'wide', title: about.title, tools: this.#tools(view) },
       warnings(session, view),
       this.#layout(view, messages),
       this.#sheets.draw(view),
@@ -76,11 +81,12 @@ export class Room {
 
   /** @param {View} view */
   #tools({ table, you }) {
-    const text = (/** @type {string} */ words) => h('span.roomy', null, words);
     return [
-      table.phase !== 'finished' && this.#sheets.opener('invite', 'people', text('Invite'), 'bare'),
-      you?.host && this.#sheets.opener('tools', 'tools', text('Host tools'), 'bare'),
-      this.#sheets.opener('menu', 'more', text('Menu'), 'bare'),
+      this.#badge(),
+      table.phase !== 'finished' &&
+        this.#sheets.opener('invite', 'people', roomy('Invite'), 'bare'),
+      you?.host && this.#sheets.opener('tools', 'tools', roomy('Host tools'), 'bare'),
+      this.#sheets.opener('menu', 'more', roomy('Menu'), 'bare'),
     ];
   }
 
@@ -91,7 +97,7 @@ export class Room {
       return this.#sheets.opener(
         'checks',
         'warning',
-        problem ? 'Mismatch' : 'Not checked',
+        roomy(problem ? 'Mismatch' : 'Not checked'),
         'badge danger',
       );
     const checked = book.lines
@@ -100,7 +106,7 @@ export class Room {
     return this.#sheets.opener(
       'checks',
       'sealed',
-      checked > 0 ? `${count(checked, 'roll')} checked` : 'Seed sealed',
+      roomy(checked > 0 ? `${count(checked, 'roll')} checked` : 'Seed sealed'),
       'badge',
     );
   }
@@ -121,13 +127,14 @@ export class Room {
         null,
         this.#replay && result(this.#session, view, this.#sheets),
         table.board && stage(table.board, book.lines, lines, reveal.busy && (() => reveal.skip())),
-        this.#replay?.draw(),
+        this.#replay?.scrubber(),
         turn,
         this.#panes(table, messages.length),
         h(
           'div.main-pane',
           null,
           table.phase === 'lobby' ? lobby(this.#session, view) : this.#board(table, view),
+          this.#replay?.chart(),
         ),
       ),
       h(

@@ -26,7 +26,9 @@ export function stage(board, story, end, skip) {
   const thrown = rolls.filter(({ roll }) => roll.who !== null || roll.lane === 'free');
   const last = thrown.at(-1) ?? rolls.at(-1);
   const earlier = thrown.slice(-EARLIER_DICE - 1, -1).reverse();
-  const sentence = recent.findLast(({ roll, tone }) => !roll && tone !== 'round');
+  const sentence =
+    recent.find(({ tone }) => tone === 'result') ??
+    recent.findLast(({ roll, tone }) => !roll && tone !== 'round');
   return h(
     'section.felt.stage',
     { 'aria-label': 'Dice', 'data-holds-focus': true, tabindex: -1 },
@@ -68,7 +70,7 @@ function call(roll) {
     h('strong', null, roll.who !== null && [h('bdi', null, roll.who), ', '], roll.why),
     h('span.unseen', null, ` ${roll.value}`),
     ' ',
-    h('span.sides', null, dieName(roll)),
+    h('span.sides', null, `(${dieName(roll)})`),
     ' ',
     checkMark(roll),
   );

@@ -45,7 +45,7 @@ export function storyLine({ text, tone, secret, roll }, key) {
       roll.who !== null && [h('bdi', null, roll.who), ', '],
       `${roll.why} `,
       h('span.unseen.value', null, `${roll.value} `),
-      h('span.sides', null, dieName(roll)),
+      h('span.sides', null, `(${dieName(roll)})`),
       lock,
     ),
     checkMark(roll),

@@ -48,6 +48,8 @@ export class Turn {
    */
   #standing({ you }) {
     const latest = this.#session.view?.you;
+    // A referee steps in at any time, whatever the prompt.
+    if (you?.referee && latest?.referee) return latest;
     return you && latest?.question && latest.prompt === you.prompt && latest.count === you.count
       ? you
       : null;
@@ -73,7 +75,7 @@ export class Turn {
     // A draft outlasts the rolls that interrupt it.
     if (!rolling) this.composer.offer(question?.verbs ?? [], you?.prompt ?? null);
     return h(
-      'section.panel.turn',
+      'section.panel.dock.turn',
       {
         'aria-label': 'Moves',
         class: [mine && 'mine', time && time.urgent && 'urgent'],
@@ -133,9 +135,14 @@ export class Turn {
       h(
         'div.turn-foot',
         null,
-        silence && h('p.quiet', null, `If you stay silent: ${silence}.`),
+        h('p.quiet', null, silence && `If time runs out: ${silence}.`),
         mayPost &&
           button('Write a post', toggle, { class: 'link', 'aria-expanded': this.#writing }),
+        h(
+          'a.button.link',
+          { href: `/rules/${this.#session.about?.game}`, target: '_blank' },
+          'Rules',
+        ),
       ),
     ];
   }

@@ -31,7 +31,8 @@ export class Session {
   #kept = null;
   /** What the book was sent for. When this changes, there may be more to see. */
   #entitlement = '';
-  #subscribed = false;
+  /** Subscriptions asked for and not yet answered. Meanwhile, messages belong to an older one. */
+  #unanswered = 0;
   /** @type {(() => void)[]} */
   #waiting = [];
   #changed;
@@ -54,8 +55,8 @@ export class Session {
       () => this.#revealed(),
     );
     // Another tab may have taken a seat here, or changed its credentials.
-    addEventListener('storage', () => {
-      const stored = seatAt(code).get();
+    addEventListener('storage', ({ key }) => {
+      const stored = key?.endsWith(`seat.${code}`) ? seatAt(code).get() : null;
       if (stored?.known && stored.token !== this.seat.token && !this.view?.you) this.use(stored);
     });
   }
@@ -83,7 +84,8 @@ export class Session {
   /** @param {boolean} fromStart */
   #subscribe(fromStart) {
     if (fromStart || this.#rereading) this.#rereading = new Book();
-    this.caughtUp = this.#subscribed = false;
+    this.caughtUp = false;
+    this.#unanswered++;
     this.#kept = receiptFor(this.code).get();
     const from = (this.#rereading ?? this.book).checker.hashes.length;
     // All of the chat, because an old message may have been erased meanwhile.
@@ -95,15 +97,15 @@ export class Session {
   /** @param {ServerMessage} message */
   #receive({ hello, subscribed, refused, ...news }) {
     if (hello) {
+      this.#unanswered = 0;
       this.#subscribe(Boolean(this.book.checker.problem) || this.refusal !== null);
     } else if (subscribed) {
       this.about = subscribed.about;
       this.refusal = null;
-      this.#subscribed = true;
-      this.#rereading &&= new Book();
+      this.#unanswered--;
     } else if (refused?.id === null) {
       this.#refused(refused.refusal);
-    } else if (this.#subscribed) {
+    } else if (this.#unanswered === 0) {
       this.#follow(news);
     }
   }
@@ -112,6 +114,7 @@ export class Session {
   #refused(refusal) {
     this.refusal = refusal;
     this.caughtUp = false;
+    this.#unanswered = Math.max(0, this.#unanswered - 1);
     if (refusal.kind !== 'not_found')
       setTimeout(() => this.caughtUp || this.#subscribe(true), RETRY_MS);
     this.#changed();
@@ -154,9 +157,10 @@ export class Session {
     if (!this.view) return;
     checkJoin(this.book, this.seat.join);
     this.#entitlement ||= entitlement(this.view);
+    this.#noteStanding(this.view);
     this.reveal.add(this.view, this.book.lines);
     if (atOnce || document.hidden) this.reveal.skip();
-    if (this.caughtUp) this.#noteStanding(this.view);
+
     if (this.caughtUp) for (const resume of this.#waiting.splice(0)) resume();
   }
 

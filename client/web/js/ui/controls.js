@@ -98,9 +98,9 @@ export function sheet(title, onclose, ...content) {
   const onmousedown = (/** @type {Event} */ e) => e.target === e.currentTarget && closeSheet();
   return h(
     'dialog.sheet',
-    { key: title, 'aria-label': title, mounted, onclose, onmousedown },
+    { 'aria-label': title, tabindex: -1, 'data-holds-focus': true, mounted, onclose, onmousedown },
     h('div.sheet-head', null, h('h2', null, title), iconButton('close', 'Close', closeSheet)),
-    h('div.sheet-body', { tabindex: 0, 'data-holds-focus': true }, content),
+    h('div.sheet-body', { key: title, tabindex: 0, 'data-holds-focus': true }, content),
   );
 }
 

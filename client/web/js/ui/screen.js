@@ -1,6 +1,7 @@
 // The one screen: what is on it, when it is redrawn, and how it speaks up.
 
 import { painter } from './dom.js';
+import { quoted } from './words.js';
 
 /** @import { Child } from './dom.js' */
 
@@ -24,8 +25,11 @@ export function redraw() {
   due = true;
   queueMicrotask(() => {
     due = false;
-    const holder = document.activeElement?.closest('[data-holds-focus]');
+    const holders = [...document.querySelectorAll('[data-holds-focus]')].filter((holder) =>
+      holder.contains(document.activeElement),
+    );
     paint(page());
+    const holder = holders.findLast(({ isConnected }) => isConnected);
     // A pressed button often goes away. Keyboard users should not be sent back to the top.
     if (document.activeElement === document.body && holder instanceof HTMLElement) {
       holder.focus({ preventScroll: true });
@@ -43,7 +47,7 @@ export function attempt(work) {
 
 /** @param {unknown} error */
 export function reasonOf(error) {
-  return error instanceof Error ? error.message : String(error);
+  return quoted(error instanceof Error ? error.message : String(error));
 }
 
 /** @param {string} text @param {'good' | 'bad'} [tone] */

@@ -23,6 +23,14 @@ export function label(word) {
   return word.charAt(0).toUpperCase() + word.slice(1).replace(/[-_]/g, ' ');
 }
 
+/**
+ * The server quotes with backticks, as suits a terminal.
+ * @param {string} sentence
+ */
+export function quoted(sentence) {
+  return sentence.replace(/`([^`]*)`/g, '“$1”');
+}
+
 /** Seconds in each unit of time. */
 const UNITS = { seconds: 1, minutes: 60, hours: 3600, days: 86_400 };
 
