@@ -115,6 +115,14 @@ impl Context {
                 );
                 Err(failure)
             }
+            (Err(error @ Error::Unreachable { .. }), _)
+                if link.server.as_ref().is_some_and(|linked| *linked != server) =>
+            {
+                let mut failure = Failure::from(error);
+                failure.reason +=
+                    "\nIf the table has moved, name its new address with --server URL.";
+                Err(failure)
+            }
             (opened, _) => Ok(opened?),
         }
     }

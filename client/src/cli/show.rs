@@ -1,6 +1,6 @@
 //! A table as lines of text, and as JSON.
 
-use rollbook_protocol::game::{Board, Fact, Tone, Verb};
+use rollbook_protocol::game::{Board, Fact, Slot, Tone, Verb};
 use rollbook_protocol::summary::condition;
 use rollbook_protocol::text::{self, one_line};
 use rollbook_protocol::view::{About, MemberView, Phase, Standing, TableView, View};
@@ -166,7 +166,9 @@ pub(super) fn question(view: &View, now: Option<u64>) -> Vec<String> {
     let whose = if you.your_move { "Your move" } else { "You may still move" };
     lines.push(format!("{whose} (prompt {}{left}): {}", you.prompt, one_line(&question.question)));
     lines.extend(columns("  ", verbs(&question.verbs)));
-    if question.verbs.iter().any(|verb| !verb.slots.is_empty()) {
+    // A usage spells out a few words, but not the names or numbers that will do.
+    let is_spelled_out = |slot: &Slot| matches!(slot, Slot::Word { among, .. } if among.len() <= 6);
+    if !question.verbs.iter().flat_map(|verb| &verb.slots).all(is_spelled_out) {
         let more = if view.moves(SPELLED_MOVES + 1).len() > SPELLED_MOVES { " | …" } else { "" };
         let moves = one_line(&view.moves(SPELLED_MOVES).join(" | "));
         lines.push(format!("  Legal now: {moves}{more}"));

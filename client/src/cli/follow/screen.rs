@@ -154,6 +154,7 @@ impl Screen {
                 lines.push("You no longer have a place at this table, and are watching.".into());
             }
         }
+        let is_new_prompt = before.as_ref().is_none_or(|before| before.prompt != shown.prompt);
         let is_new_round = before.is_none_or(|b| (b.round, b.phase) != (shown.round, shown.phase));
         if let Some(board) = view.table.board.as_ref().filter(|_| is_new_round) {
             lines.extend(show::board(board, view).iter().map(|line| format!("  | {line}")));
@@ -167,6 +168,10 @@ impl Screen {
             }
             _ if shown.phase == Phase::Finished => {}
             _ => lines.push(show::standing(&view.table, now)),
+        }
+        let optional = view.you.as_ref().filter(|you| is_new_prompt && !you.your_move);
+        if let Some(asked) = optional.and_then(|you| you.question.as_ref()) {
+            lines.push(format!("Optional: {} (/help lists how)", one_line(&asked.question)));
         }
         self.status(session, lines);
     }
