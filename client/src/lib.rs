@@ -38,6 +38,7 @@ mod home;
 mod random;
 mod session;
 mod story;
+mod tui;
 
 pub use address::{Link, ServerUrl};
 pub use connection::{Connection, Encoding};

@@ -170,7 +170,7 @@ pub(super) enum Command {
         /// A transcript, or a table's code or link
         #[arg(value_name = "FILE|TABLE")]
         source: PathBuf,
-        /// Stop after this entry
+        /// Stop after this entry. On the whole screen, open there
         #[arg(long, value_name = "SEQ")]
         to: Option<u64>,
         /// Print it all, even on a terminal

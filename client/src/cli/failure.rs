@@ -10,7 +10,7 @@ use crate::Error;
 
 /// Outside programs rely on these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Exit {
+pub(crate) enum Exit {
     Done = 0,
     /// Or a check failed.
     Refused = 1,
@@ -22,7 +22,7 @@ pub(super) enum Exit {
 pub(super) type Outcome = Result<Exit, Failure>;
 
 #[derive(Debug)]
-pub(super) struct Failure {
+pub(crate) struct Failure {
     pub exit: Exit,
     kind: &'static str,
     pub reason: String,

@@ -11,7 +11,7 @@ mod games;
 mod lobby;
 mod out;
 mod records;
-mod show;
+pub(crate) mod show;
 mod simulate;
 mod status;
 
@@ -23,7 +23,10 @@ use rollbook_protocol::game::Games;
 
 use self::args::{Cli, Command};
 use self::context::Context;
-use self::failure::{Exit, Failure, Outcome};
+pub(crate) use self::failure::Failure;
+use self::failure::{Exit, Outcome};
+pub(crate) use self::follow::addressee;
+pub(crate) use self::records::stopped;
 
 /// Runs the command line with this process's arguments. `games` are those that it can audit,
 /// replay, simulate and play well as a bot. Any other game can still be played.

@@ -13,7 +13,7 @@ use super::audit::{audit_table, read_transcript};
 use super::context::Source;
 use super::{Context, Exit, Failure, Outcome, out, show};
 use crate::story::Story;
-use crate::{Entry, Link, Role, Session};
+use crate::{Entry, Link, Role, Session, tui};
 
 /// Writes JSON lines to a file and says so, or else to standard output.
 fn save(
@@ -117,7 +117,7 @@ async fn load(context: &Context, source: &Path) -> Result<Reel, Failure> {
     }
 }
 
-fn stopped(mismatch: &Mismatch) -> Failure {
+pub(crate) fn stopped(mismatch: &Mismatch) -> Failure {
     let what = text::one_line(&mismatch.to_string());
     Failure::mismatch(format!("MISMATCH: {}. The replay stops there.", what.trim_end_matches('.')))
 }
@@ -137,7 +137,10 @@ pub(super) async fn replay(
     if let Some(to) = to.filter(|&to| to > last && wrong.is_none()) {
         return Err(Failure::usage(format!("There is no entry {to}: the last is {last}.")));
     }
-    let length = wrong.map(|wrong| wrong.seq).or(to.map(|to| to + 1));
+    // On the whole screen, `to` is only where the replay opens.
+    let full_screen =
+        context.is_full_screen(plain) && !matches!(report.verdict, Verdict::Failed(_));
+    let length = wrong.map(|wrong| wrong.seq).or(to.filter(|_| !full_screen).map(|to| to + 1));
     records.truncate(length.map_or(usize::MAX, |length| length as usize));
     let Some(first) = records.first() else {
         return Err(
@@ -147,12 +150,15 @@ pub(super) async fn replay(
     if let Verdict::Unsupported { why } = &report.verdict {
         out::note(format!("Only the chain and the dice can be checked, because {why}."));
     }
-    let _full_screen = context.is_full_screen(plain) && wrong.is_none();
     let mut story = Story::new(&context.games, first).map_err(|wrong| stopped(&wrong))?;
     records
         .iter()
         .try_for_each(|record| story.accept(record, None))
         .map_err(|wrong| stopped(&wrong))?;
+    if full_screen {
+        let replay = tui::Replay::new(&context.games, story, told, to.unwrap_or(0));
+        return tui::replay(replay.map_err(|wrong| stopped(&wrong))?).await.map(|()| Exit::Done);
+    }
     print_replay(context, &story, told, wrong.map(stopped))
 }
 

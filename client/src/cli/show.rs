@@ -72,7 +72,7 @@ pub(super) fn chat(message: &ChatMessage, table: &TableView) -> String {
     format!("[{channel}{number}] {}: {text}", message.name)
 }
 
-fn marks(member: &MemberView, view: &View) -> Vec<&'static str> {
+pub(crate) fn marks(member: &MemberView, view: &View) -> Vec<&'static str> {
     let is_you = view.you.as_ref().is_some_and(|you| you.member == member.id);
     let marks = [
         (is_you, "you"),
@@ -121,12 +121,12 @@ fn names<'a>(table: &'a TableView, seats: &[SeatId]) -> Vec<&'a str> {
 }
 
 /// To the nearest second above, so that a full minute does not read as 59s.
-pub(super) fn time_left(ms: u64) -> String {
+pub(crate) fn time_left(ms: u64) -> String {
     text::duration(ms.div_ceil(1000).max(1).saturating_mul(1000))
 }
 
 /// What the table is waiting for, or how it ended.
-pub(super) fn standing(table: &TableView, now: Option<u64>) -> String {
+pub(crate) fn standing(table: &TableView, now: Option<u64>) -> String {
     let left = now.and_then(|now| table.time_left_ms(now));
     let left = left.map(|ms| format!(" ({} left)", time_left(ms))).unwrap_or_default();
     match table.phase {

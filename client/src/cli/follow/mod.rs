@@ -1,4 +1,4 @@
-//! Following a table to its end, line by line: play and watch.
+//! Following a table to its end, on the whole screen or line by line: play and watch.
 
 mod screen;
 mod typed;
@@ -6,13 +6,15 @@ mod typed;
 use std::io::{BufRead, IsTerminal};
 use std::time::Duration;
 
-use rollbook_protocol::audit::{Expected, Verdict};
+use rollbook_protocol::audit::{Expected, Report, Verdict};
 use rollbook_protocol::view::Phase;
 use serde_json::json;
 use tokio::sync::mpsc;
 
 use self::screen::Screen;
-use super::{Context, Exit, Outcome, audit, lobby, out};
+pub(crate) use self::typed::addressee;
+use super::{Context, Exit, Outcome, audit, lobby, out, show};
+use crate::tui::{Stop, TableScreen};
 use crate::{Link, Role, Session, Update};
 
 /// How long `/quit` waits for answers to what was typed before it.
@@ -48,11 +50,36 @@ pub(super) async fn watch(context: &Context, link: &Link, plain: bool) -> Outcom
 }
 
 async fn follow(context: &Context, session: &mut Session, plain: bool) -> Outcome {
-    let _full_screen = context.is_full_screen(plain);
+    if context.is_full_screen(plain) {
+        return full_screen(context, session).await;
+    }
     tokio::select! {
         followed = line_by_line(context, session) => followed,
         () = interrupted() => Ok(Exit::Done),
     }
+}
+
+async fn full_screen(context: &Context, session: &mut Session) -> Outcome {
+    let mut screen = TableScreen::open(&context.games, session)?;
+    let (mut exit, mut last_words) = (Exit::Done, Vec::new());
+    if screen.run(session).await? == Stop::Over {
+        let report = audit::audit_table(context, session, Expected::default()).await?;
+        let (verdict, audited) = verdict(&report);
+        if audited == Exit::Done {
+            screen.announce(&verdict);
+            screen.run(session).await?;
+        }
+        (exit, last_words) = (audited, vec![show::standing(&session.view().table, None), verdict]);
+    } else if session.view().you.is_some() {
+        let back = context.command(format!("play {}", session.about().table));
+        last_words.push(format!("You keep your place. To come back: {back}"));
+    }
+    let unanswered = screen.close();
+    out::lines(last_words);
+    for sent in unanswered {
+        session.answer(sent).await?;
+    }
+    Ok(exit)
 }
 
 /// Ctrl-C is leaving on purpose, which must not look to the server like a lost connection.
@@ -114,13 +141,17 @@ async fn line_by_line(context: &Context, session: &mut Session) -> Outcome {
 /// The seed is out, so every roll and ruling can now be checked.
 async fn conclude(context: &Context, session: &mut Session, screen: &Screen) -> Outcome {
     let report = audit::audit_table(context, session, Expected::default()).await?;
-    let verdict = match report.verdict {
-        Verdict::Unsupported { .. } => {
-            "The chain and every roll were checked. This program does not know the game's rules."
-                .into()
-        }
-        _ => report.headline(),
-    };
+    let (verdict, exit) = verdict(&report);
     screen.emit("audit", json!({ "audit": report }), [String::new(), verdict]);
-    Ok(if matches!(report.verdict, Verdict::Failed(_)) { Exit::Refused } else { Exit::Done })
+    Ok(exit)
+}
+
+fn verdict(report: &Report) -> (String, Exit) {
+    let unsupported =
+        "The chain and every roll were checked. This program does not know the game's rules.";
+    match report.verdict {
+        Verdict::Unsupported { .. } => (unsupported.into(), Exit::Done),
+        Verdict::Failed(_) => (report.headline(), Exit::Refused),
+        _ => (report.headline(), Exit::Done),
+    }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use rollbook_protocol::view::TableView;
 use rollbook_protocol::wire::Channel;
-use rollbook_protocol::{InputId, MemberId, text};
+use rollbook_protocol::{InputId, MemberId, Refusal, text};
 use serde_json::json;
 
 use super::Screen;
@@ -34,6 +34,7 @@ pub(super) fn obey(line: &str, session: &mut Session, screen: &mut Screen) -> Co
         "/say" | "/chat" => say(session, Channel::Table, rest),
         "/team" => say(session, Channel::Team, rest),
         "/to" | "/msg" | "/whisper" => addressee(&session.view().table, rest)
+            .map_err(Failure::from)
             .and_then(|(to, text)| say(session, Channel::Private(to), text)),
         "/post" => {
             (screen.post, screen.posting) = (Some(rest.into()), None);
@@ -90,13 +91,16 @@ fn help(session: &Session, screen: &Screen) {
 
 /// Splits `Mary Ann, hello` or `mary hello` into a person and a message. Of the ways to read the
 /// name, the longest whole one wins, so that a message never goes to Mary instead of Mary Ann.
-fn addressee<'a>(table: &TableView, typed: &'a str) -> Result<(MemberId, &'a str), Failure> {
+pub(crate) fn addressee<'a>(
+    table: &TableView,
+    typed: &'a str,
+) -> Result<(MemberId, &'a str), Refusal> {
     let cuts = typed.match_indices([' ', ',', ':']).map(|(at, _)| (&typed[..at], &typed[at + 1..]));
     let cuts: Vec<(&str, &str)> = cuts.collect();
     let is_whole = |(name, _): &&(&str, &str)| {
         table.members.iter().any(|member| text::fold(member.name.as_str()) == text::fold(name))
     };
     let cut = cuts.iter().rfind(is_whole).or(cuts.first());
-    let (name, text) = cut.ok_or_else(|| Failure::refused("Write it as `/to NAME, TEXT`."))?;
+    let (name, text) = cut.ok_or("Write it as `/to NAME, TEXT`.")?;
     Ok((table.find_member(name)?.id, text))
 }

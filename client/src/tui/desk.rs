@@ -1,0 +1,299 @@
+//! What a member is typing or picking, and what becomes of it.
+
+use std::collections::HashMap;
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use rollbook_protocol::game::Scope;
+use rollbook_protocol::view::View;
+use rollbook_protocol::wire::Channel;
+use rollbook_protocol::{InputId, MemberId, Refusal, text};
+
+use super::editor::{Editor, MOST_BYTES};
+use super::picker::{Choice, Picker};
+use crate::cli::addressee;
+
+/// The table's verbs that cannot be taken back.
+const GRAVE: [&str; 4] = ["leave", "abort", "kick", "hand-over"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Request {
+    Act { words: String, prompt: u32, post: String },
+    Say { to: Channel, text: String },
+    Help,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Mode {
+    #[default]
+    Move,
+    Chat(Channel),
+    Post,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Notice {
+    Refused(Refusal),
+    /// Enter sends the line after all.
+    Confirm,
+}
+
+#[derive(Default)]
+pub(super) struct Desk {
+    pub mode: Mode,
+    pub line: Editor,
+    pub post: Editor,
+    message: Editor,
+    /// The highlighted choice's line. A place in the list could come to mean another move.
+    pub selected: Option<String>,
+    /// The prompt that was on screen when this move was begun.
+    pub began_at: Option<u32>,
+    pub notice: Option<Notice>,
+    pub unanswered: HashMap<InputId, Request>,
+    last_private: Option<MemberId>,
+}
+
+fn prompt(view: &View) -> u32 {
+    view.you.as_ref().map_or(view.table.prompt, |you| you.prompt)
+}
+
+impl Desk {
+    pub fn editor(&self) -> &Editor {
+        match self.mode {
+            Mode::Move => &self.line,
+            Mode::Chat(_) => &self.message,
+            Mode::Post => &self.post,
+        }
+    }
+
+    fn editor_mut(&mut self) -> &mut Editor {
+        match self.mode {
+            Mode::Move => &mut self.line,
+            Mode::Chat(_) => &mut self.message,
+            Mode::Post => &mut self.post,
+        }
+    }
+
+    /// Nothing is being typed or picked.
+    pub fn is_idle(&self) -> bool {
+        self.mode == Mode::Move && self.line.is_empty() && self.selected.is_none()
+    }
+
+    /// Whether the line was begun for a prompt that has closed.
+    pub fn is_late(&self, view: &View) -> bool {
+        self.began_at.is_some_and(|began| began != prompt(view))
+            && view.you.iter().flat_map(|you| &you.question).any(|asked| {
+                let begun = text::fold(self.line.text());
+                asked
+                    .verbs
+                    .iter()
+                    .any(|verb| verb.name.starts_with(&begun) || begun.starts_with(&verb.name))
+            })
+    }
+
+    /// A highlight is no answer to the next prompt.
+    pub fn see(&mut self, view: &View) {
+        if self.line.is_empty() && self.began_at.is_some_and(|began| began != prompt(view)) {
+            (self.selected, self.began_at) = (None, None);
+        }
+    }
+
+    pub fn paste(&mut self, text: &str, view: &View) {
+        (self.notice, self.selected) = (None, None);
+        if !self.editor_mut().insert(text) {
+            let reason = format!("That is too long to paste: the limit is {MOST_BYTES} bytes.");
+            self.notice = Some(Notice::Refused(reason.into()));
+        }
+        self.note_beginning(view);
+    }
+
+    pub fn press(&mut self, key: KeyEvent, view: &View) -> Option<Request> {
+        let is_confirmed = self.notice.take() == Some(Notice::Confirm);
+        let mut request = None;
+        match (key.code, key.modifiers == KeyModifiers::CONTROL, self.mode) {
+            (KeyCode::Char('t'), true, _) => self.mode = self.next_channel(view),
+            (KeyCode::Char('p'), true, Mode::Move | Mode::Chat(_)) => self.mode = Mode::Post,
+            (KeyCode::Char('p'), true, _) | (KeyCode::Enter, _, Mode::Post) => {
+                self.mode = Mode::Move
+            }
+            (KeyCode::Esc, _, Mode::Move) => _ = self.take_line(),
+            (KeyCode::Esc, ..) => self.mode = Mode::Move,
+            (KeyCode::Enter, _, Mode::Chat(to)) => {
+                let text = self.message.take();
+                // Staying in the chat would make it too easy to type a secret move into it.
+                self.mode = Mode::Move;
+                request = (!text.trim().is_empty()).then_some(Request::Say { to, text });
+            }
+            (KeyCode::Enter, ..) if is_confirmed => request = self.send(view, true),
+            (KeyCode::Enter, ..) => request = self.enter(view),
+            (KeyCode::Down, _, Mode::Move) => self.select(view, true),
+            (KeyCode::Up, _, Mode::Move) => self.select(view, false),
+            (KeyCode::Tab, _, Mode::Move) => self.complete(view),
+            _ => {
+                self.editor_mut().press(key);
+                self.selected = None;
+            }
+        }
+        self.note_beginning(view);
+        request
+    }
+
+    fn note_beginning(&mut self, view: &View) {
+        let has_begun = !self.line.is_empty() || self.selected.is_some();
+        self.began_at = has_begun.then(|| self.began_at.unwrap_or(prompt(view)));
+    }
+
+    fn next_channel(&self, view: &View) -> Mode {
+        let team = view.you.as_ref().is_some_and(|you| you.has_team).then_some(Channel::Team);
+        let channels = [Some(Channel::Table), team, self.last_private.map(Channel::Private)];
+        let modes: Vec<Mode> = channels.into_iter().flatten().map(Mode::Chat).collect();
+        let next = modes.iter().position(|mode| *mode == self.mode).map_or(0, |at| at + 1);
+        modes.get(next).copied().unwrap_or_default()
+    }
+
+    fn choices(&self, view: &View) -> (Vec<Choice>, Option<usize>) {
+        let choices = Picker::new(view, self.line.text()).choices;
+        let at = choices.iter().position(|choice| Some(&choice.line) == self.selected.as_ref());
+        (choices, at)
+    }
+
+    fn select(&mut self, view: &View, down: bool) {
+        let (choices, at) = self.choices(view);
+        let next = match down {
+            true => at.map(|at| at + 1).filter(|&at| at < choices.len()).unwrap_or(0),
+            false => at.filter(|&at| at > 0).unwrap_or(choices.len()).saturating_sub(1),
+        };
+        self.selected = choices.get(next).map(|choice| choice.line.clone());
+    }
+
+    fn complete(&mut self, view: &View) {
+        let (choices, at) = self.choices(view);
+        if let Some(choice) = choices.get(at.unwrap_or(0)) {
+            self.fill(choice);
+        }
+    }
+
+    fn fill(&mut self, choice: &Choice) {
+        let line = choice.line.as_str();
+        self.line.set(if choice.is_last { line.trim_end_matches([',', ' ']) } else { line });
+        self.selected = None;
+    }
+
+    /// Only what was picked or typed in full is sent. Anything less is completed first.
+    fn enter(&mut self, view: &View) -> Option<Request> {
+        let (choices, at) = self.choices(view);
+        if let Some(choice) = at.map(|at| &choices[at]) {
+            self.fill(choice);
+            return if choice.is_last { self.send(view, false) } else { None };
+        }
+        if self.selected.take().is_some() {
+            return None;
+        }
+        let typed = self.line.text().trim();
+        let is_whole = match view.parse(typed) {
+            _ if typed.starts_with("/to ") => {
+                addressee(&view.table, &format!("{} ", &typed[4..])).is_ok()
+            }
+            _ if ["/say", "/team", "/post", "/help", "/quit"].contains(&typed) => true,
+            Ok(words) => view.verbs().any(|verb| verb.name == words.verb),
+            Err(_) => false,
+        };
+        match choices.as_slice() {
+            _ if is_whole => return self.send(view, false),
+            [] if !typed.is_empty() => return self.send(view, false),
+            [only] if !typed.is_empty() => self.fill(only),
+            _ => {
+                match choices.iter().find(|choice| text::fold(&choice.line) == text::fold(typed)) {
+                    Some(exact) => self.fill(exact),
+                    None => self.select(view, true),
+                }
+            }
+        }
+        None
+    }
+
+    fn take_line(&mut self) -> String {
+        self.selected = None;
+        self.line.take()
+    }
+
+    fn send(&mut self, view: &View, is_confirmed: bool) -> Option<Request> {
+        let typed = self.line.text().trim().to_owned();
+        let (first, rest) = typed.split_once(char::is_whitespace).unwrap_or((&typed, ""));
+        let first = text::fold(first);
+        let is_verb = view.verbs().any(|verb| verb.name == first);
+        let request = match first.as_str() {
+            "/quit" | "/exit" | "/q" | "quit" | "exit" if !is_verb => Some(Request::Quit),
+            "/help" | "help" if !is_verb => Some(Request::Help),
+            "/say" | "/chat" => self.say(Channel::Table, rest),
+            "/team" => self.say(Channel::Team, rest),
+            "/to" | "/msg" | "/whisper" => match addressee(&view.table, &format!("{rest} ")) {
+                Ok((to, text)) => self.say(Channel::Private(to), text),
+                Err(refusal) => {
+                    self.notice = Some(Notice::Refused(refusal));
+                    return None;
+                }
+            },
+            "/post" if rest.is_empty() => {
+                self.mode = Mode::Post;
+                None
+            }
+            "/post" => {
+                self.post.set(rest);
+                None
+            }
+            _ => return self.act(view, is_confirmed),
+        };
+        self.take_line();
+        request
+    }
+
+    /// With nothing to say yet, it opens the channel.
+    fn say(&mut self, to: Channel, text: &str) -> Option<Request> {
+        if let Channel::Private(member) = to {
+            self.last_private = Some(member);
+        }
+        let text = text.trim().to_owned();
+        if text.is_empty() {
+            self.mode = Mode::Chat(to);
+        }
+        (!text.is_empty()).then_some(Request::Say { to, text })
+    }
+
+    fn act(&mut self, view: &View, is_confirmed: bool) -> Option<Request> {
+        let command = view.parse(self.line.text()).ok().filter(|words| words.scope == Scope::Table);
+        let is_grave = command.as_ref().is_some_and(|words| {
+            GRAVE.contains(&words.verb.as_str()) && view.verbs().any(|verb| verb.offers(words))
+        });
+        if is_grave && !is_confirmed {
+            self.notice = Some(Notice::Confirm);
+            return None;
+        }
+        let post = if command.is_some() { String::new() } else { self.post.take() };
+        let prompt = self.began_at.unwrap_or(prompt(view));
+        Some(Request::Act { words: self.take_line(), prompt, post })
+    }
+
+    /// Gives back what was written, unless something else has been begun since.
+    pub fn refuse(&mut self, request: Option<Request>, refusal: Refusal, view: &View) {
+        match request {
+            Some(Request::Act { words, post, .. }) => {
+                if self.post.is_empty() {
+                    self.post.set(post);
+                }
+                if self.is_idle() {
+                    self.line.set(words);
+                    self.note_beginning(view);
+                }
+            }
+            Some(Request::Say { to, text }) if self.message.is_empty() => {
+                self.message.set(text);
+                if self.is_idle() {
+                    self.mode = Mode::Chat(to);
+                }
+            }
+            _ => {}
+        }
+        self.notice = Some(Notice::Refused(refusal));
+    }
+}
