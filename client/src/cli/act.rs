@@ -102,7 +102,7 @@ fn list_powers(context: &Context, session: &Session) -> Outcome {
     context.print(&json!({ "commands": json }), lines.into_iter().chain(show::columns("  ", rows)))
 }
 
-async fn rematch(context: &Context, session: &mut Session) -> Outcome {
+pub(super) async fn rematch(context: &Context, session: &mut Session) -> Outcome {
     let (about, table) = (session.about(), &session.view().table);
     let settings = Settings {
         game: about.game.clone(),

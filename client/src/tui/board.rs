@@ -33,6 +33,11 @@ pub(super) fn within(about: &About, view: &View, width: usize, height: usize) ->
         if shown.len() <= height {
             return shown;
         }
+        if view.table.board.is_none() && view.table.members.len() + 2 < height {
+            shown.truncate(height - 1);
+            shown.push(piece("… the rest is on the Rules page", DIM).into());
+            return shown;
+        }
     }
     shown.truncate(height.saturating_sub(1));
     shown.push(piece("… the rest is on the Board page", DIM).into());
@@ -131,7 +136,11 @@ impl<'a> Seats<'a> {
             rows.truncate(1);
             rows.extend(own);
         }
-        for group in &self.board.groups {
+        let mut groups: Vec<&Group> = self.board.groups.iter().collect();
+        if detail == Detail::Grid {
+            groups.sort_by_key(|group| !group.cards.iter().any(|card| self.is_yours(card)));
+        }
+        for group in groups {
             rows.extend(heading(group));
             let cards = group.cards.iter().flat_map(|card| self.card(card, group, detail));
             match detail {
@@ -183,7 +192,10 @@ impl<'a> Seats<'a> {
     fn notes(&self, card: &Card) -> Vec<Piece> {
         let holder = self.view.table.holder(card.seat);
         let marks = holder.map(|holder| show::marks(holder, self.view)).unwrap_or_default();
-        let marks = marks.into_iter().filter(|mark| *mark != "bot").map(|mark| piece(mark, ACCENT));
+        let marks = marks
+            .into_iter()
+            .filter(|mark| !matches!(*mark, "bot" | "host"))
+            .map(|mark| piece(mark, ACCENT));
         let role = (!card.role.is_empty()).then(|| piece(&card.role, BOLD));
         let gauges = card.gauges.iter().skip(1);
         let gauges = gauges.map(|g| piece(format!("{} {}", g.label, value(g)), health(g)));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use rollbook_protocol::game::Scope;
+use rollbook_protocol::game::{Move, Scope};
 use rollbook_protocol::view::View;
 use rollbook_protocol::wire::Channel;
 use rollbook_protocol::{InputId, MemberId, Refusal, text};
@@ -19,6 +19,8 @@ const GRAVE: [&str; 4] = ["leave", "abort", "kick", "hand-over"];
 pub(super) enum Request {
     Act { words: String, prompt: u32, post: String },
     Say { to: Channel, text: String },
+    Join(String),
+    Rematch,
     Help,
     Quit,
 }
@@ -48,6 +50,8 @@ pub(super) struct Desk {
     pub selected: Option<String>,
     /// The prompt that was on screen when this move was begun.
     pub began_at: Option<u32>,
+    /// The line is a refused one. It can be mended, but typing begins a new one.
+    pub is_returned: bool,
     pub notice: Option<Notice>,
     pub unanswered: HashMap<InputId, Request>,
     last_private: Option<MemberId>,
@@ -100,6 +104,7 @@ impl Desk {
 
     pub fn paste(&mut self, text: &str, view: &View) {
         (self.notice, self.selected) = (None, None);
+        self.type_over();
         if !self.editor_mut().insert(text) {
             let reason = format!("That is too long to paste: the limit is {MOST_BYTES} bytes.");
             self.notice = Some(Notice::Refused(reason.into()));
@@ -110,6 +115,10 @@ impl Desk {
     pub fn press(&mut self, key: KeyEvent, view: &View) -> Option<Request> {
         let is_confirmed = self.notice.take() == Some(Notice::Confirm);
         let mut request = None;
+        if key.code.as_char().is_some_and(|c| c != ' ') && key.modifiers != KeyModifiers::CONTROL {
+            self.type_over();
+        }
+        self.is_returned &= self.mode != Mode::Move || matches!(key.code, KeyCode::Char('t' | 'p'));
         match (key.code, key.modifiers == KeyModifiers::CONTROL, self.mode) {
             (KeyCode::Char('t'), true, _) => self.mode = self.next_channel(view),
             (KeyCode::Char('p'), true, Mode::Move | Mode::Chat(_)) => self.mode = Mode::Post,
@@ -136,6 +145,13 @@ impl Desk {
         }
         self.note_beginning(view);
         request
+    }
+
+    fn type_over(&mut self) {
+        if self.mode == Mode::Move && std::mem::take(&mut self.is_returned) {
+            self.take_line();
+            self.began_at = None;
+        }
     }
 
     fn note_beginning(&mut self, view: &View) {
@@ -194,7 +210,7 @@ impl Desk {
             _ if typed.starts_with("/to ") => {
                 addressee(&view.table, &format!("{} ", &typed[4..])).is_ok()
             }
-            _ if ["/say", "/team", "/post", "/help", "/quit"].contains(&typed) => true,
+            _ if ["/say", "/team", "/post", "/rematch", "/help", "/quit"].contains(&typed) => true,
             Ok(words) => view.verbs().any(|verb| verb.name == words.verb),
             Err(_) => false,
         };
@@ -225,6 +241,13 @@ impl Desk {
         let request = match first.as_str() {
             "/quit" | "/exit" | "/q" | "quit" | "exit" if !is_verb => Some(Request::Quit),
             "/help" | "help" if !is_verb => Some(Request::Help),
+            "/join" if view.table.board.is_none() => Some(Request::Join(rest.into())),
+            "/rematch" | "rematch"
+                if view.you.as_ref().is_some_and(|you| you.host)
+                    && view.table.outcome.is_some() =>
+            {
+                Some(Request::Rematch)
+            }
             "/say" | "/chat" => self.say(Channel::Table, rest),
             "/team" => self.say(Channel::Team, rest),
             "/to" | "/msg" | "/whisper" => match addressee(&view.table, &format!("{rest} ")) {
@@ -261,15 +284,21 @@ impl Desk {
     }
 
     fn act(&mut self, view: &View, is_confirmed: bool) -> Option<Request> {
-        let command = view.parse(self.line.text()).ok().filter(|words| words.scope == Scope::Table);
-        let is_grave = command.as_ref().is_some_and(|words| {
+        let read = view.parse(self.line.text()).ok();
+        let is_grave = read.as_ref().is_some_and(|words| {
             GRAVE.contains(&words.verb.as_str()) && view.verbs().any(|verb| verb.offers(words))
         });
         if is_grave && !is_confirmed {
             self.notice = Some(Notice::Confirm);
             return None;
         }
-        let post = if command.is_some() { String::new() } else { self.post.take() };
+        // A post waits for a move that is made in public.
+        let is_open = |words: &Move| {
+            words.scope != Scope::Table
+                && !view.verbs().any(|verb| verb.secret && verb.offers(words))
+        };
+        let post =
+            if read.as_ref().is_some_and(is_open) { self.post.take() } else { String::new() };
         let prompt = self.began_at.unwrap_or(prompt(view));
         Some(Request::Act { words: self.take_line(), prompt, post })
     }
@@ -283,6 +312,7 @@ impl Desk {
                 }
                 if self.is_idle() {
                     self.line.set(words);
+                    self.is_returned = true;
                     self.note_beginning(view);
                 }
             }

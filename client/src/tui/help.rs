@@ -14,7 +14,7 @@ pub(super) const PLAYING: Keys = &[
     ("Space", "Show the rest of the rolls at once."),
     ("Ctrl-T", "Chat with the table. Press it again for your team."),
     ("/to NAME", "Chat with one person."),
-    ("Ctrl-P", "Write a post to go with your next move. Ctrl-J starts a new line."),
+    ("Ctrl-P", "Write a post to go with your next public move. Ctrl-J starts a new line."),
     ("← →", "Turn the page, if the line is empty. Shift-Tab always does."),
     ("PgUp PgDn", "Scroll."),
     ("Ctrl-C", "Quit. You keep your seat, and can come back."),
@@ -57,17 +57,17 @@ pub(super) fn rules(about: &About, markdown: &str, width: usize) -> Vec<Row> {
     let mut rows = board::facts(Some("At this table: "), &about.rules_card, PLAIN, width);
     rows.push(Row::default());
     for block in blocks(markdown) {
-        let block = block.replace("**", "").replace('`', "");
         rows.extend(if block.starts_with('#') {
             paragraph(block.trim_start_matches(['#', ' ']), ACCENT.bold(), width)
         } else if let Some((first, rest)) =
-            block.strip_prefix('|').and_then(|row| row.split_once('|'))
+            block.replace("**", "").strip_prefix('|').and_then(|row| row.split_once('|'))
         {
             let rest = rest.trim_end_matches(['|', ' ']).replace('|', "·");
             wrap([piece(format!("{}:", first.trim()), BOLD), piece(rest, PLAIN)], "  ", width)
         } else {
             let hang = if starts_item(&block) { "  " } else { "" };
-            wrap([piece(block, PLAIN)], hang, width)
+            let parts = block.split("**").zip([PLAIN, BOLD].into_iter().cycle());
+            wrap(parts.map(|(part, style)| piece(part, style)), hang, width)
         });
     }
     rows

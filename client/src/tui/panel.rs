@@ -60,7 +60,7 @@ impl Live {
         if has_picker {
             body.extend(self.picker_rows(width, usize::from(room) - body.len()));
         }
-        let height = if has_picker { room } else { body.len() as u16 };
+        let height = if has_picker { room } else { body.len().max(1) as u16 };
         let heights = [Fill(1), Length(height + 1), Length(is_member.into()), Length(1)];
         let [scene, panel, line, keys] = Layout::vertical(heights).areas(area);
 
@@ -167,8 +167,11 @@ impl Live {
                 [piece(show::standing(table, None), BOLD)].into_iter().chain(verdict).collect()
             }
             (Phase::Lobby, _) => {
+                let is_seated =
+                    table.players().any(|player| you.is_some_and(|you| you.member == player.id));
                 let next = match you.is_some_and(|you| you.host) {
-                    true => "Start when all are here.",
+                    true if !is_seated => "`start` begins, and `/join NAME` seats you.",
+                    true => "`start` begins the game.",
                     false => "Waiting for the host.",
                 };
                 vec![piece(format!("{next} Invite with "), PLAIN), piece(&self.invite, ACCENT)]
@@ -216,7 +219,7 @@ impl Live {
                 let post = if desk.post.is_empty() { "" } else { " +post" };
                 piece(format!("{}{post}", you.map_or("", |you| you.name.as_str())), BOLD)
             }
-            Mode::Post => badge("Post for your next move", ACCENT),
+            Mode::Post => badge("Post for your next public move", ACCENT),
             Mode::Chat(Channel::Team) => badge("To your team", GOOD),
             Mode::Chat(Channel::Private(to)) => {
                 let to = table.member(to).map_or("somebody", |to| to.name.as_str());
@@ -230,7 +233,9 @@ impl Live {
             desk.editor().window(usize::from(area.width).saturating_sub(row.width()));
         frame.set_cursor_position((area.x + (row.width() + column) as u16, area.y));
         let is_sending = text.is_empty() && !desk.unanswered.is_empty();
-        row.push_span(if is_sending { piece("sending…", DIM) } else { text.into() });
+        let style =
+            if desk.is_returned && desk.mode == Mode::Move { PLAIN.reversed() } else { PLAIN };
+        row.push_span(if is_sending { piece("sending…", DIM) } else { piece(text, style) });
         paint(frame.buffer_mut(), area, [row]);
     }
 
@@ -252,7 +257,8 @@ impl Live {
                 vec![pages, ("↑↓", "scroll"), ("Esc", "back to the table"), chat, quit]
             }
             Mode::Move if self.table().phase == Phase::Finished => {
-                vec![pages, ("PgUp", "scroll"), chat, help, quit]
+                let rematch = you.host.then_some(("/rematch", "play again"));
+                [quit, pages, chat, help].into_iter().chain(rematch).collect()
             }
             Mode::Move => {
                 let post = you.question.as_ref().map(|_| ("^P", "post"));

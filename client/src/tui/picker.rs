@@ -3,7 +3,7 @@
 use rollbook_protocol::game::{Scope, Slot, Verb};
 use rollbook_protocol::summary::condition;
 use rollbook_protocol::text;
-use rollbook_protocol::view::View;
+use rollbook_protocol::view::{Phase, View};
 
 const SEPARATORS: [char; 5] = [' ', '\n', ',', '，', '、'];
 
@@ -35,13 +35,22 @@ fn slash_verbs(view: &View) -> Vec<Verb> {
     let among: Vec<_> = others.map(|other| other.id).collect();
     let (has_others, mut to) = (!among.is_empty(), Verb::new("/to", "Chat with one person."));
     to.slots.push(Slot::Member { label: "name".into(), among });
+    let is_unseated = view.table.players().all(|player| player.id != you.member);
     let verbs = [
+        (
+            is_unseated && view.table.phase == Phase::Lobby,
+            Verb::new("/join", "Take a seat, and play too.").text("name"),
+        ),
+        (
+            you.host && view.table.phase == Phase::Finished,
+            Verb::new("/rematch", "Open a new table with the same options."),
+        ),
         (true, Verb::new("/say", "Chat with the table.").text("message")),
         (you.has_team, Verb::new("/team", "Chat with your team.").text("message")),
         (has_others, to.text("message")),
         (
             you.seat.is_some(),
-            Verb::new("/post", "Write a post to go with your next move.").text("post"),
+            Verb::new("/post", "Write a post to go with your next public move.").text("post"),
         ),
         (true, Verb::new("/help", "Show the keys.")),
         (true, Verb::new("/quit", "Close this screen. You keep your place.")),

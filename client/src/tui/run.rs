@@ -23,6 +23,8 @@ pub(crate) enum Stop {
     Quit,
     /// The game has ended. The screen can be run again, for the last rolls and the chat.
     Over,
+    /// The host wants a new table like this one.
+    Rematch,
 }
 
 /// A table on the whole screen, until this is dropped.
@@ -67,6 +69,7 @@ impl TableScreen {
                 biased;
                 event = self.terminal.event() => match event.map(|event| self.live.handle(event)) {
                     None | Some(Some(Request::Quit)) => return Ok(Stop::Quit),
+                    Some(Some(Request::Rematch)) => return Ok(Stop::Rematch),
                     Some(Some(request)) => self.send(request, session)?,
                     Some(None) => {}
                 },
@@ -89,7 +92,8 @@ impl TableScreen {
                 session.act(Play::words(words).prompt(*prompt).post(post))
             }
             Request::Say { to, text } => session.say(*to, text),
-            Request::Help | Request::Quit => return Ok(()),
+            Request::Join(name) => session.join(name),
+            Request::Rematch | Request::Help | Request::Quit => return Ok(()),
         };
         match sent {
             Ok(id) => self.live.sent(request, Ok(id)),

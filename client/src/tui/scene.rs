@@ -193,7 +193,7 @@ impl Scene {
         let rows = |most| self.tale.rows(&self.chat, area.width.into(), most);
         let (rows, mut note) = self.scroll.window(true, inside(area).height, rows);
         if note.is_empty() {
-            note.push(piece("✓ checked", DIM));
+            note.push(piece("✓ = checked roll", DIM));
         }
         let below = titled(buffer, area, "Story", note);
         paint(buffer, below, rows);

@@ -62,12 +62,13 @@ async fn follow(context: &Context, session: &mut Session, plain: bool) -> Outcom
 async fn full_screen(context: &Context, session: &mut Session) -> Outcome {
     let mut screen = TableScreen::open(&context.games, session)?;
     let (mut exit, mut last_words) = (Exit::Done, Vec::new());
-    if screen.run(session).await? == Stop::Over {
+    let mut stop = screen.run(session).await?;
+    if stop == Stop::Over {
         let report = audit::audit_table(context, session, Expected::default()).await?;
         let (verdict, audited) = verdict(&report);
         if audited == Exit::Done {
             screen.announce(&verdict);
-            screen.run(session).await?;
+            stop = screen.run(session).await?;
         }
         (exit, last_words) = (audited, vec![show::standing(&session.view().table, None), verdict]);
     } else if session.view().you.is_some() {
@@ -79,7 +80,7 @@ async fn full_screen(context: &Context, session: &mut Session) -> Outcome {
     for sent in unanswered {
         session.answer(sent).await?;
     }
-    Ok(exit)
+    if stop == Stop::Rematch { super::act::rematch(context, session).await } else { Ok(exit) }
 }
 
 /// Ctrl-C is leaving on purpose, which must not look to the server like a lost connection.
