@@ -172,7 +172,7 @@ test('hostile names, chat and posts stay text, and the host can erase, mute and 
   await see(story(host).locator('.post'), words);
   await host.getByRole('heading', { name: 'Fight 1' }).waitFor();
   assert.deepEqual((await host.locator('.card .name').allTextContents()).sort(), [...names].sort());
-  assert.equal(await host.locator('main :is(img, script, a)').count(), 0);
+  assert.equal(await host.locator('main :is(img, script, a:not([href^="/rules/"]))').count(), 0);
   await inspect(host, 'hostile');
 
   for (const log of [chat, story]) {

@@ -29,6 +29,7 @@ export function stage(board, story, end, skip) {
   const sentence =
     recent.find(({ tone }) => tone === 'result') ??
     recent.findLast(({ roll, tone }) => !roll && tone !== 'round');
+  const since = last !== undefined && sentence !== undefined && sentence.seq > last.roll.seq;
   return h(
     'section.felt.stage',
     { 'aria-label': 'Dice', 'data-holds-focus': true, tabindex: -1 },
@@ -40,7 +41,7 @@ export function stage(board, story, end, skip) {
     ),
     h(
       'div.throw',
-      null,
+      { class: since && 'since' },
       h(
         'div.landed',
         { key: last?.key, class: last?.roll.status },
@@ -49,7 +50,7 @@ export function stage(board, story, end, skip) {
       h(
         'div.call',
         null,
-        last ? call(last.roll) : h('strong', null, 'No dice yet'),
+        last ? call(last.roll, since) : h('strong', null, 'No dice yet'),
         h('p.latest', null, sentence?.text),
       ),
       h(
@@ -62,12 +63,18 @@ export function stage(board, story, end, skip) {
   );
 }
 
-/** @param {import('../proof/dice.js').CheckedRoll} roll */
-function call(roll) {
+/** @param {import('../proof/dice.js').CheckedRoll} roll @param {boolean} old */
+function call(roll, old) {
   return h(
     'p',
     null,
-    h('strong', null, roll.who !== null && [h('bdi', null, roll.who), ', '], roll.why),
+    h(
+      'strong',
+      null,
+      old && 'Last roll: ',
+      roll.who !== null && [h('bdi', null, roll.who), ', '],
+      roll.why,
+    ),
     h('span.unseen', null, ` ${roll.value}`),
     ' ',
     h('span.sides', null, `(${dieName(roll)})`),
