@@ -10,6 +10,7 @@ const COMMAS: [char; 3] = [',', '，', '、'];
 const TRIES: usize = 20_000;
 /// The most words that a verb or a word argument is looked for in.
 const PHRASE: usize = 4;
+const WILL_NOT_DO: &str = "will not do for the";
 
 #[derive(Clone, Copy)]
 struct Word {
@@ -82,6 +83,8 @@ struct Reader<'a, 'line> {
     words: Vec<Word>,
     people: Vec<(String, &'a MemberView)>,
     tries: usize,
+    /// Whether a word slot takes words that it does not list.
+    any_word: bool,
     args: Vec<Arg>,
     found: Vec<(Vec<Arg>, usize)>,
     /// The complaint of the attempt that got furthest, with how far that was.
@@ -92,7 +95,16 @@ impl<'a, 'line> Reader<'a, 'line> {
     fn new(table: &'a TableView, line: &'line str) -> Self {
         let people = table.members.iter().map(|member| (text::fold(member.name.as_str()), member));
         let (words, people) = (split(line), people.collect());
-        Self { line, words, people, tries: 0, args: Vec::new(), found: Vec::new(), complaint: None }
+        Self {
+            line,
+            words,
+            people,
+            tries: 0,
+            any_word: false,
+            args: Vec::new(),
+            found: Vec::new(),
+            complaint: None,
+        }
     }
 
     /// The phrases that begin at a word and cross no comma, shortest first, each with the index of
@@ -149,7 +161,19 @@ impl<'a, 'line> Reader<'a, 'line> {
         match parses.as_slice() {
             [best, next, ..] if rank(best) == rank(next) && best.words != next.words => {}
             [best, ..] if self.tries <= TRIES => return Ok(best.words.clone()),
-            [] if self.tries <= TRIES => return Err(self.explain(forms, from).into()),
+            [] if self.tries <= TRIES => {
+                let explanation = self.explain(forms, from);
+                // Only the game knows why a word is not on offer: that team may be full.
+                let ask_the_game = !self.any_word
+                    && forms[0].scope != Scope::Table
+                    && explanation.contains(WILL_NOT_DO)
+                    && !explanation.ends_with('?');
+                self.any_word = true;
+                return ask_the_game
+                    .then(|| self.read(forms, from).ok())
+                    .flatten()
+                    .ok_or(explanation.into());
+            }
             _ => {}
         }
         Err("That can be read in more than one way. Put commas between the names.".into())
@@ -229,6 +253,7 @@ impl<'a, 'line> Reader<'a, 'line> {
             Slot::Duration { .. } => text::parse_duration(self.rest(at)).map(|duration| {
                 (Arg::Number(duration.as_secs().try_into().unwrap_or(i64::MAX)), self.words.len())
             }),
+            Slot::Word { .. } if self.any_word => Ok((Arg::Word(text::fold(word)), at + 1)),
             Slot::Word { among, label } => {
                 let known = self.phrases(at).find_map(|(phrase, next)| {
                     Some((
@@ -238,7 +263,7 @@ impl<'a, 'line> Reader<'a, 'line> {
                 });
                 known.ok_or_else(|| {
                     let hint = text::did_you_mean(word, among.iter().map(String::as_str));
-                    format!("{} will not do for the {label}.{hint}", text::quote(word))
+                    format!("{} {WILL_NOT_DO} {label}.{hint}", text::quote(word))
                 })
             }
         };

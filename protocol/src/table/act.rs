@@ -36,6 +36,12 @@ impl Draft {
         let action = Action::Move { words, post: None };
         Self { id, by: Some(by), count, prompt, salt, action, proof: None }
     }
+
+    fn in_the_open(&self) -> Act {
+        let Self { id, by, count, prompt, salt, proof, .. } = *self;
+        let body = Body::Open { salt, action: Blob(codec::encode(&self.action)) };
+        Act { id, by, count, prompt, body, extension: Blob::default(), proof }
+    }
 }
 
 /// What a legal action will do.
@@ -51,12 +57,15 @@ pub(super) fn forbidden(reason: impl Into<String>) -> Refusal {
 }
 
 impl Table {
+    /// Checks the signature of an input that makes no entry.
+    pub fn check_signed(&self, draft: &Draft) -> Result<(), Refusal> {
+        self.state.check_proof(&self.ledger, &draft.in_the_open(), Some(&draft.action))
+    }
+
     /// Applies a member's input. The caller has checked their token.
     pub fn act(&mut self, now: u64, draft: Draft) -> Result<Record, Refusal> {
-        let Draft { id, by, count, prompt, salt, action, proof } = draft;
-        let bytes = Blob(codec::encode(&action));
-        let body = Body::Open { salt, action: bytes };
-        let mut act = Act { id, by, count, prompt, body, extension: Blob::default(), proof };
+        let mut act = draft.in_the_open();
+        let Draft { by, salt, action, .. } = draft;
         self.state.check_sender(&self.ledger, &act, Some(&action))?;
         let plan = self.state.plan(self.state.time_for(now), &act, &action)?;
 
@@ -122,6 +131,15 @@ impl State {
         if self.outcome.is_some() {
             return Err("This table has ended.".into());
         }
+        self.check_proof(ledger, act, action)
+    }
+
+    fn check_proof(
+        &self,
+        ledger: &Ledger,
+        act: &Act,
+        action: Option<&Action>,
+    ) -> Result<(), Refusal> {
         if let Some(seq) = ledger.seq_of(&act.id) {
             return Err(format!("This input's id was already used, in entry {seq}.").into());
         }

@@ -173,7 +173,8 @@ impl Stage<'_> {
     /// `in_full`: the prompt has had all its time.
     pub(super) fn run_out(&mut self, in_full: bool) {
         let overdue = in_full && !self.state.timer.brief;
-        for seat in self.waiting_on() {
+        // A bot that is still waited on was leaving the first choice to a person.
+        for seat in self.waiting_on().filter(|seat| !self.state.is_bot(self.state.holder(seat))) {
             let before = &self.state.seats[seat];
             if !self.state.away().contains(seat) || (overdue && !before.overdue) {
                 self.emit(Event::Missed { seat, away: before.misses > 0, overdue });

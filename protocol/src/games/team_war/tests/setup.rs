@@ -68,6 +68,17 @@ fn a_team_holds_at_most_its_even_share_rounded_up() {
         table.play(who, "join red");
     }
     assert_eq!(table.moves("Eve"), ["join blue", "lead blue", "pass"]);
+    table.assert_refused("Eve", "join red", "Red is full.");
+    table.assert_refused("Eve", "join bleu", "Did you mean `blue`?");
+}
+
+#[test]
+fn bots_that_left_the_first_choice_to_a_silent_person_miss_nothing() {
+    let mut table = Table::new("Ann", "");
+    table.loose_dice(true).play("Host", "add-bots 3").start().timeout();
+    let missed: Vec<String> =
+        table.said().into_iter().filter(|line| line.contains("did not answer")).collect();
+    assert_eq!(missed, ["Ann did not answer in time."]);
 }
 
 #[test]
