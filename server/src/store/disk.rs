@@ -12,7 +12,8 @@ pub(crate) type Write = (Vec<u8>, Option<Vec<u8>>);
 pub(crate) trait Disk: Send + Sync + 'static {
     /// Visits the keys in `from..to` in order, for as long as `visit` returns true.
     ///
-    /// After a failed commit it fails too, until whatever it would show is safely on disk.
+    /// It sees each commit whole or not at all, and holds up the next: so keep it short, and do not
+    /// call the disk from `visit`. After a failed commit it fails too, until whatever it would show is safely on disk.
     fn scan(
         &self,
         from: &[u8],
