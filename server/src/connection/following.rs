@@ -1,10 +1,14 @@
 //! Following a table: its history from the store, then its runner's feed, with no gap or repeat.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use rollbook_protocol::record::Record;
 use rollbook_protocol::wire::{ServerMessage, Subscribe};
 use rollbook_protocol::{Hash, Refusal, RefusalKind, TableCode};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc::{self, error::TryRecvError};
 use tokio::time::Instant;
+use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::{Connection, End};
@@ -168,20 +172,15 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
         let mut next_seq = from;
         while next_seq <= last {
             let page = self.hub.store.records(table, next_seq).await?;
-            if page.is_empty() {
-                return Err(StoreError::Damaged(format!("entry {next_seq} is missing")).into());
+            if page.first().is_none_or(|first| first.seq != next_seq) {
+                return Err(self.damaged(table, &format!("entry {next_seq} is missing")));
             }
-            for mut record in page.into_iter().take_while(|record| record.seq <= last) {
-                if !record.openings.is_empty() {
-                    record =
-                        record.through(&snapshot.lens, &record.entry().map_err(StoreError::from)?);
+            for record in page.into_iter().take_while(|record| record.seq <= last) {
+                if record.seq != next_seq {
+                    break;
                 }
-                self.queue(
-                    self.encoding
-                        .entry(record, &snapshot.id, &snapshot.cast)
-                        .map_err(StoreError::from)?,
-                )
-                .await?;
+                let frame = self.stored_entry(snapshot, record)?;
+                self.queue(frame).await?;
                 next_seq += 1;
                 // A socket that always has room would never let other tables run.
                 tokio::task::coop::consume_budget().await;
@@ -202,5 +201,22 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
         // We were writing, not listening.
         self.heard_at = Instant::now();
         Ok(())
+    }
+
+    fn stored_entry(&self, snapshot: &Snapshot, mut record: Record) -> Result<Message, Broken> {
+        let encode = || {
+            if !record.openings.is_empty() {
+                record = record.through(&snapshot.lens, &record.entry()?);
+            }
+            self.encoding.entry(record, &snapshot.id, &snapshot.cast)
+        };
+        let table = snapshot.about.table;
+        catch_unwind(AssertUnwindSafe(encode))
+            .map_err(|_| self.damaged(table, "its rules panicked"))?
+            .map_err(|mismatch| self.damaged(table, &mismatch.to_string()))
+    }
+
+    fn damaged(&self, table: TableCode, why: &str) -> Broken {
+        Broken::Table(self.hub.set_aside(table, why))
     }
 }

@@ -3,6 +3,7 @@
 mod following;
 mod requests;
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -82,7 +83,10 @@ pub(crate) async fn serve<S>(
     let end = tokio::select! {
         biased;
         () = hub.stopped() => End::Dismissed(CloseCode::Restart),
-        Err(end) = connection.run() => end,
+        // A game's code runs here too. After a panic in it, the table must still hear that we left.
+        ended = AssertUnwindSafe(connection.run()).catch_unwind() => {
+            ended.map_or(End::Dismissed(CloseCode::Error), |Err(end)| end)
+        }
     };
     connection.unfollow(end == End::Lost);
     let goodbye = match end {

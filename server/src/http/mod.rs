@@ -153,6 +153,9 @@ pub(crate) async fn accept(hub: Arc<Hub>, listener: TcpListener) {
 
 async fn serve(hub: Arc<Hub>, routes: Router, stream: TcpStream, peer: Peer) {
     let _ = stream.set_nodelay(true);
+    // The kernel would queue megabytes, behind which a slow reader gets its ping too late.
+    #[cfg(target_os = "linux")]
+    let _ = socket2::SockRef::from(&stream).set_tcp_notsent_lowat(32 * 1024);
     let (routes, config) = (TowerToHyperService::new(routes), &hub.config);
     let public_url = config.public_url.clone();
     let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {

@@ -132,9 +132,11 @@ impl Runner {
 
     fn pause_or_resume_for_connections(&mut self, batch: &mut Batch) {
         let state = self.table.state();
+        // Or players who come and go could grow the record for ever.
+        let has_room = self.table.ledger().next_seq() < self.hub.limits().max_entries;
         if state.awaits_return() && self.audience.has_a_player(state) {
             self.tick(batch, Input::Returned);
-        } else if self.audience.all_dropped_together(state, self.hub.limits()) {
+        } else if self.audience.all_dropped_together(state, self.hub.limits()) && has_room {
             self.tick(batch, Input::Dropped);
         }
     }
