@@ -83,20 +83,19 @@ test('a phone that slept on a dead socket wakes and catches up', async (t) => {
   await see(story(page), 'Dee sits down on the bench');
 });
 
-test('the private link moves a seat, leaves the address bar, and can be replaced', async (t) => {
+test('the private link moves a seat to a terminal or a browser, and leaves the address bar', async (t) => {
   const { page, code } = await votingGame(t);
   const link = await privateLink(page);
   assert.match(link, new RegExp(`/t/${code}#seat=[0-9a-f]{64}\\.[0-9a-f]{64}$`));
   await inspect(page, 'private-link');
 
+  await new Terminal(server).run('host', link, 'lock');
+  await see(story(page), 'The host locks the table');
+
   const phone = await visit(t, link);
   await vote(phone);
   assert.equal(phone.url(), `${server.url}/t/${code}`);
   await see(story(page), 'Ann has voted');
-
-  const terminal = new Terminal(server);
-  await terminal.run('host', link, 'lock');
-  await see(story(page), 'The host locks the table');
 });
 
 test('replacing the private link shuts the other device out', async (t) => {

@@ -90,20 +90,32 @@ export function facts(known, selector = 'dl.facts') {
 /**
  * A modal dialog, open for as long as it is drawn.
  * @param {string} title
- * @param {() => unknown} onclose
+ * @param {() => unknown} closed
  * @param {...Child} content
  */
-export function sheet(title, onclose, ...content) {
+export function sheet(title, closed, ...content) {
+  const onclose = (/** @type {{target: Element}} */ event) => event.target.isConnected && closed();
   const mounted = (/** @type {HTMLDialogElement} */ dialog) => dialog.showModal();
   const onmousedown = (/** @type {Event} */ e) => e.target === e.currentTarget && closeSheet();
   return h(
     'dialog.sheet',
-    { 'aria-label': title, tabindex: -1, 'data-holds-focus': true, mounted, onclose, onmousedown },
+    {
+      'aria-label': title,
+      tabindex: -1,
+      'data-holds-focus': true,
+      mounted,
+      onclose,
+      oncancel: closeSheet,
+      onmousedown,
+    },
     h('div.sheet-head', null, h('h2', null, title), iconButton('close', 'Close', closeSheet)),
     h('div.sheet-body', { key: title, tabindex: 0, 'data-holds-focus': true }, content),
   );
 }
 
 export function closeSheet() {
-  document.querySelector('dialog')?.close();
+  const dialog = document.querySelector('dialog');
+  dialog?.close();
+  // The browser's own event comes later, when it could dismiss the next dialog.
+  dialog?.dispatchEvent(new Event('close'));
 }
