@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use serde::de::{self, SeqAccess, Visitor};
-use serde::ser::SerializeTuple;
+use serde::ser::{self, SerializeTuple};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
@@ -54,7 +54,9 @@ impl<'de, const N: usize> Visitor<'de> for FixedVisitor<N> {
 
 fn serialize_fixed<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
     if serializer.is_human_readable() {
-        return serializer.serialize_str(&hex::encode(bytes));
+        let digits = &mut [0; 2 * size_of::<Signature>()][..2 * bytes.len()];
+        hex::encode_to_slice(bytes, digits).map_err(ser::Error::custom)?;
+        return serializer.serialize_str(str::from_utf8(digits).map_err(ser::Error::custom)?);
     }
     let mut tuple = serializer.serialize_tuple(bytes.len())?;
     for byte in bytes {
@@ -214,9 +216,13 @@ pub(crate) mod as_base64 {
 
     use super::*;
 
+    pub fn text(blob: &Blob) -> String {
+        BASE64_STANDARD.encode(&blob.0)
+    }
+
     pub fn serialize<S: Serializer>(blob: &Blob, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {
-            serializer.serialize_str(&BASE64_STANDARD.encode(&blob.0))
+            serializer.serialize_str(&text(blob))
         } else {
             blob.serialize(serializer)
         }

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::bytes::as_base64;
 use crate::game::Games;
+use crate::readable::Json;
 use crate::record::{Charter, Mismatch, Opening, Reading, Receipt, Record};
 use crate::replica::{Replica, survive};
 use crate::story::Cast;
@@ -44,30 +46,20 @@ impl Header {
     }
 }
 
-/// What an entry's line says besides its bytes.
-#[derive(Clone, Debug, PartialEq)]
+/// What an entry's line says besides its bytes, as it is written there.
+#[derive(Clone, Debug)]
 pub(crate) struct Readable {
     pub at: u64,
-    pub input: Value,
-    pub events: Vec<Value>,
+    pub input: Box<RawValue>,
+    pub events: Vec<Box<RawValue>>,
 }
 
-impl Readable {
-    pub fn of(cast: &Cast, reading: &Reading) -> Self {
-        Self {
-            at: reading.entry.at,
-            input: cast.readable_input(reading),
-            events: cast.readable_events(reading),
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct EntryLine {
     seq: u64,
     at: u64,
-    input: Value,
-    events: Vec<Value>,
+    input: Box<RawValue>,
+    events: Vec<Box<RawValue>>,
     hash: Hash,
     #[serde(with = "as_base64")]
     raw: Blob,
@@ -172,9 +164,12 @@ fn line(value: &impl Serialize) -> String {
 }
 
 fn entry_line(cast: &Cast, record: &Record, reading: &Reading) -> String {
-    let Readable { at, input, events } = Readable::of(cast, reading);
-    let Record { seq, hash, raw, openings } = record.clone();
-    line(&EntryLine { seq, at, input, events, hash, raw, openings })
+    let mut json = Json::with_capacity(1024);
+    json.raw(r#"{"seq":"#).value(&record.seq).raw(",").readable(cast, reading);
+    json.raw(r#","hash":"#).value(&record.hash);
+    json.raw(r#","raw":""#).raw(&as_base64::text(&record.raw));
+    json.raw(r#"","openings":"#).value(&record.openings).raw("}\n");
+    json.into_string()
 }
 
 /// Writes records that nobody has checked, as a dishonest server would.
@@ -215,6 +210,12 @@ fn read_header(bytes: &[u8]) -> Result<(Header, usize), Unreadable> {
         }
         version => Err(Unreadable::Unsupported(version)),
     }
+}
+
+/// Whether a file that begins so is meant to be a transcript. It reads only the header.
+#[doc(hidden)]
+pub fn begins_one(head: &[u8]) -> bool {
+    !matches!(read_header(&utf8(head)), Err(Unreadable::NotATranscript(_)))
 }
 
 /// Windows PowerShell and Notepad save text as UTF-16, or with a byte-order mark.

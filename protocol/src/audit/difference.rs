@@ -1,8 +1,11 @@
 //! Says how an entry differs from what it should be.
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 
+use crate::readable::Json;
 use crate::record::{Event, Reading, Record};
+use crate::story::Cast;
 use crate::table::State;
 use crate::text;
 use crate::transcript::Readable;
@@ -50,34 +53,47 @@ pub(super) fn of_entries(state: &State, redone: &Record, found: &Reading) -> Str
     format!("for event {}, {source} {should}, but it has {does}", index + 1)
 }
 
+/// Whether the line is just as we would write it, which saves reading it.
+fn is_written_alike(cast: &Cast, reading: &Reading, stated: &Readable) -> bool {
+    let (mut json, names) = (Json::with_capacity(512), cast.names_at(reading.entry.seq));
+    let mut events = reading.events().zip(&stated.events);
+    json.input(reading).take_if_same(stated.input.get())
+        && reading.entry.events.len() == stated.events.len()
+        && events.all(|(event, stated)| json.event(cast, &names, event).take_if_same(stated.get()))
+}
+
 /// Without the game's rules, only the place of its own events can be compared.
-pub(super) fn of_readable(
-    actual: &Readable,
-    stated: &Readable,
-    game_is_known: bool,
-) -> Option<String> {
+pub(super) fn of_readable(cast: &Cast, reading: &Reading, stated: &Readable) -> Option<String> {
     let disagree = |part: String, actual: String, stated: String| {
         Some(format!("its readable {part} is {stated}, but its bytes say {actual}"))
     };
-    if actual.at != stated.at {
-        return disagree("time".into(), actual.at.to_string(), stated.at.to_string());
+    if reading.entry.at != stated.at {
+        return disagree("time".into(), reading.entry.at.to_string(), stated.at.to_string());
     }
-    if actual.input != stated.input {
-        return disagree("input".into(), short(&actual.input), short(&stated.input));
+    if is_written_alike(cast, reading, stated) {
+        return None;
     }
-    if actual.events.len() != stated.events.len() {
-        return disagree(
-            "number of events".into(),
-            actual.events.len().to_string(),
-            stated.events.len().to_string(),
-        );
+    let (input, stated_input) = (cast.readable_input(reading), parsed(&stated.input));
+    if input != stated_input {
+        return disagree("input".into(), short(&input), short(&stated_input));
     }
-    let agree = |(actual, stated): &(&Value, &Value)| {
-        actual == stated || (!game_is_known && actual["type"] == "game" && stated["type"] == "game")
+    let events = cast.readable_events(reading);
+    if events.len() != stated.events.len() {
+        let (actual, stated) = (events.len().to_string(), stated.events.len().to_string());
+        return disagree("number of events".into(), actual, stated);
+    }
+    let agree = |(actual, stated): &(Value, Value)| {
+        actual == stated
+            || (cast.rules().is_none() && actual["type"] == "game" && stated["type"] == "game")
     };
-    let (index, (actual, stated)) =
-        actual.events.iter().zip(&stated.events).enumerate().find(|(_, pair)| !agree(pair))?;
-    disagree(format!("event {}", index + 1), short(actual), short(stated))
+    let pairs = events.into_iter().zip(stated.events.iter().map(|stated| parsed(stated)));
+    let (index, (actual, stated)) = pairs.enumerate().find(|(_, pair)| !agree(pair))?;
+    disagree(format!("event {}", index + 1), short(&actual), short(&stated))
+}
+
+/// What no `Value` can hold, such as endless nesting, stays text, and so agrees with nothing.
+fn parsed(stated: &RawValue) -> Value {
+    serde_json::from_str(stated.get()).unwrap_or_else(|_| stated.get().into())
 }
 
 fn short(value: &Value) -> String {

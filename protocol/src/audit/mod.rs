@@ -159,8 +159,7 @@ impl Audit<'_> {
         reading: &Reading,
         stated: &Readable,
     ) -> Result<(), Mismatch> {
-        let actual = Readable::of(state.cast(), reading);
-        if let Some(what) = difference::of_readable(&actual, stated, state.rules().is_some()) {
+        if let Some(what) = difference::of_readable(state.cast(), reading, stated) {
             return Err(Mismatch { seq: reading.entry.seq, what });
         }
         self.report.note_events(state, reading);
