@@ -18,8 +18,8 @@ impl TeamWar {
         let teamless = self.players.seats_where(|player| player.team.is_none()) - self.exiles;
         let others = [group("Exiles", self.exiles), group("No team", teamless)];
         // The muster has a heading of its own in the story.
-        let mustered = self.rules.muster && (self.phase == Phase::Muster || self.day > 0);
-        let board = Board::new(self.title(), self.day + u32::from(mustered), teams.chain(others));
+        let board =
+            Board::new(self.title(), self.day + u32::from(self.mustered), teams.chain(others));
         match self.phase {
             Phase::Enlisting => board.fact("Most on a team", self.even_share()),
             _ if self.day == 0 => board,

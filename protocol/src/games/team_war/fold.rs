@@ -20,7 +20,10 @@ impl TeamWar {
             Event::AssigningBegan => self.begin(Phase::Assigning),
             Event::Assigned { troop, class, .. } => self.give_class(troop, class),
             Event::TraitDealt { troop, secret } => self.players[troop].secret = secret,
-            Event::MusterBegan => self.begin(Phase::Muster),
+            Event::MusterBegan => {
+                self.mustered = true;
+                self.begin(Phase::Muster);
+            }
             Event::DayBegan { day, first } => {
                 (self.day, self.first_today, self.opener) = (day, first, self.opener.or(first));
                 self.begin(Phase::Dawn);

@@ -10,6 +10,7 @@ use crate::game::{Options, PerSeat, SeatId, SeatSet};
 pub(crate) struct TeamWar {
     pub(super) rules: Rules,
     pub(super) phase: Phase,
+    pub(super) mustered: bool,
     pub(super) day: u32,
     /// The team that moved first on day 1.
     pub(super) opener: Option<Team>,
@@ -141,6 +142,7 @@ impl TeamWar {
                 day_limit: options.number("day_limit"),
             },
             phase: Phase::Enlisting,
+            mustered: false,
             day: 0,
             opener: None,
             first_today: None,

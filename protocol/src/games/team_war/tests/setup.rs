@@ -184,3 +184,16 @@ fn teams_have_their_colours_and_their_own_chat() {
     let chat = table.game().team(table.seat("BlueMedic"));
     assert_eq!(chat.to_vec(), [table.seat("BlueLeader"), table.seat("BlueMedic")]);
 }
+
+#[test]
+fn a_game_that_ends_in_the_muster_has_had_one_round() {
+    let mut table = enlisting("Ann Bob Cy Di", "");
+    table.loose_dice(true).timeout().timeout();
+    assert_eq!(table.board().title, "Muster");
+    for who in ["Ann", "Bob", "Cy", "Di"] {
+        if table.outcome().is_none() {
+            table.play(who, "leave");
+        }
+    }
+    assert_eq!((table.board().title.as_str(), table.board().round), ("The war is over", 1));
+}
