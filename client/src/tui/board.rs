@@ -16,6 +16,8 @@ enum Detail {
     Whole,
     /// A row for each seat.
     Rows,
+    /// The same, with one row of facts.
+    Brief,
     /// Several seats to a row.
     Grid,
 }
@@ -28,7 +30,7 @@ pub(super) fn whole(about: &About, view: &View, width: usize) -> Vec<Row> {
 /// As much as fits.
 pub(super) fn within(about: &About, view: &View, width: usize, height: usize) -> Vec<Row> {
     let mut shown = Vec::new();
-    for detail in [Detail::Whole, Detail::Rows, Detail::Grid] {
+    for detail in [Detail::Whole, Detail::Rows, Detail::Brief, Detail::Grid] {
         shown = rows(about, view, detail, width);
         if shown.len() <= height {
             return shown;
@@ -127,13 +129,15 @@ impl<'a> Seats<'a> {
 
     fn rows(&self, detail: Detail) -> Vec<Row> {
         let mut rows = facts(None, &self.board.facts, PLAIN, self.width);
+        if matches!(detail, Detail::Brief | Detail::Grid) {
+            rows.truncate(1);
+        }
         if detail == Detail::Grid {
             // Whatever else is cut, the viewer's own seat stays in sight.
             let own = self.board.groups.iter().flat_map(|group| {
                 let own = group.cards.iter().filter(|card| self.is_yours(card));
                 own.flat_map(|card| self.card(card, group, Detail::Rows))
             });
-            rows.truncate(1);
             rows.extend(own);
         }
         let mut groups: Vec<&Group> = self.board.groups.iter().collect();
@@ -180,7 +184,7 @@ impl<'a> Seats<'a> {
         let mut rows = vec![row];
         for (index, note) in self.notes(card).into_iter().enumerate() {
             let Some(row) = rows.last_mut() else { break };
-            if detail == Detail::Rows || row.width() + note.width() + 2 <= self.width {
+            if detail != Detail::Whole || row.width() + note.width() + 2 <= self.width {
                 row.extend([piece(if index == 0 { " " } else { ", " }, DIM), note]);
             } else {
                 rows.extend(wrap(["    ".into(), note], "    ", self.width));

@@ -201,7 +201,9 @@ impl Live {
         if let Some(form) = picker.forms.first().filter(|_| height > 2) {
             let is_shared = picker.forms.iter().all(|other| other.help == form.help);
             let usage = if is_shared { form.usage() } else { form.name.clone() };
-            let help = if is_shared || picker.forms.len() == 2 { &form.help } else { "" };
+            let is_listed = picker.choices.iter().any(|choice| choice.help == form.help);
+            let help =
+                if is_shared || picker.forms.len() == 2 && !is_listed { &form.help } else { "" };
             rows = wrap([piece(format!("{usage}  "), ACCENT), piece(help, PLAIN)], "  ", width);
             rows.truncate(height - 2);
         }
