@@ -67,8 +67,16 @@ async fn serve(config: Config, games: Games) -> anyhow::Result<()> {
 
 fn start_logging(format: LogFormat) {
     let wanted = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("info"));
-    // Below this level these crates log whole messages, with their tokens and webhook URLs.
-    let quiet = ["tungstenite", "tokio_tungstenite", "sled", "reqwest", "hyper_util", "rustls"];
+    // Below this level these crates log whole messages, with their tokens, seeds and webhook URLs.
+    let quiet = [
+        "tungstenite",
+        "tokio_tungstenite",
+        "sled",
+        "reqwest",
+        "hyper_util",
+        "rustls",
+        "tokio_postgres",
+    ];
     let directives = quiet.iter().filter_map(|name| format!("{name}=warn").parse().ok());
     let log = tracing_subscriber::fmt()
         .with_env_filter(directives.fold(wanted, EnvFilter::add_directive))

@@ -10,7 +10,7 @@ use crate::lock;
 
 /// How often the clock must be read, so that a longer gap shows that the server stood still.
 pub(crate) const TICK: Duration = Duration::from_millis(250);
-const GAP_MS: u64 = 1500;
+pub(crate) const GAP_MS: u64 = 1500;
 
 /// Milliseconds since 1970, by a clock that may jump.
 pub(crate) type Wall = Arc<dyn Fn() -> u64 + Send + Sync>;
@@ -35,14 +35,15 @@ impl Time {
 }
 
 pub(crate) struct Clock {
-    wall: Wall,
+    /// None in a cluster, whose database says what the time is and how much of it was downtime.
+    wall: Option<Wall>,
     started: Instant,
     reading: Mutex<Reading>,
 }
 
 struct Reading {
     last: Time,
-    /// From the monotonic clock to ours. It only grows.
+    /// From the monotonic clock to ours. By a wall clock, it only grows.
     offset: u64,
     stalled: bool,
 }
@@ -54,6 +55,21 @@ impl Clock {
             let now = wall().max(stored.now + 1);
             Time { now, down: stored.down + (now - stored.now) }
         });
+        Self::at(last, Some(wall))
+    }
+
+    /// A clock that is set by [`Self::follow`].
+    pub fn follower() -> Self {
+        Self::at(Time { now: 0, down: 0 }, None)
+    }
+
+    pub fn follow(&self, time: Time) {
+        let mut reading = lock(&self.reading);
+        reading.offset = time.now.saturating_sub(self.started.elapsed().as_millis() as u64);
+        reading.last.down = time.down;
+    }
+
+    fn at(last: Time, wall: Option<Wall>) -> Self {
         Self {
             wall,
             started: Instant::now(),
@@ -65,8 +81,13 @@ impl Clock {
     /// downtime. A wall clock set back is ignored.
     pub fn read(&self) -> Time {
         let mut reading = lock(&self.reading);
-        let wall = (self.wall)().min(rollbook_protocol::limits::LAST_TIME_MS);
+        let wall =
+            self.wall.as_ref().map(|wall| wall().min(rollbook_protocol::limits::LAST_TIME_MS));
         let elapsed = self.started.elapsed().as_millis() as u64;
+        let Some(wall) = wall else {
+            reading.last.now = reading.last.now.max(reading.offset + elapsed);
+            return reading.last;
+        };
         reading.offset = reading.offset.max(wall.saturating_sub(elapsed));
         let now = reading.offset + elapsed;
         let passed = now - reading.last.now;
@@ -83,6 +104,9 @@ impl Clock {
 
     /// The same, for a stall that is noticed only some time after it began.
     pub fn stall_since(&self, began: Time) {
+        if self.wall.is_none() {
+            return;
+        }
         self.set_stalled(true);
         let last = &mut lock(&self.reading).last;
         last.down += last.uptime_at(last.now).saturating_sub(began.uptime_at(began.now));
@@ -141,5 +165,25 @@ mod tests {
             tokio::time::advance(TICK).await;
         }
         assert_eq!(clock.read(), Time { now: NOON + 500, down: 250 });
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_stall_that_is_noticed_late_counts_from_its_start() {
+        let (clock, _) = clock(None);
+        let began = clock.read();
+        tokio::time::advance(TICK).await;
+        clock.stall_since(began);
+        tokio::time::advance(TICK).await;
+        assert_eq!(clock.read(), Time { now: NOON + 500, down: 500 });
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_follower_takes_its_downtime_from_the_database_and_never_runs_backwards() {
+        let clock = Clock::follower();
+        clock.follow(Time { now: NOON, down: 70 });
+        tokio::time::advance(Duration::from_secs(9)).await;
+        assert_eq!(clock.read(), Time { now: NOON + 9000, down: 70 });
+        clock.follow(Time { now: NOON + 8990, down: 80 });
+        assert_eq!(clock.read(), Time { now: NOON + 9000, down: 80 });
     }
 }

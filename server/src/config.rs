@@ -22,6 +22,21 @@ pub struct Config {
     )]
     pub data: PathBuf,
 
+    /// Keep everything in PostgreSQL instead, which several servers can share:
+    /// postgres://USER@HOST/NAME. The variable keeps a password out of `ps`
+    #[arg(
+        long,
+        env = "ROLLBOOK_DATABASE",
+        value_name = "URL",
+        hide_env_values = true,
+        global = true
+    )]
+    pub database: Option<String>,
+
+    /// Where the database's other servers reach this one. The default is where it listens
+    #[arg(long, env = "ROLLBOOK_ADVERTISE", value_name = "HOST:PORT", value_parser = host_and_port)]
+    pub advertise: Option<String>,
+
     /// The address and port to listen on. Port 0 takes any free one
     #[arg(long, env = "ROLLBOOK_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:7655")]
     pub listen: String,
@@ -62,6 +77,27 @@ impl Config {
             ..defaults.expect("each setting has a default")
         }
     }
+
+    /// A variable that is set to nothing names no database.
+    pub(crate) fn database_url(&self) -> Option<&str> {
+        self.database.as_deref().filter(|url| !url.trim().is_empty())
+    }
+
+    /// How a message about the store begins. It must not show a database's URL.
+    pub(crate) fn unusable(&self) -> String {
+        match self.database_url() {
+            Some(_) => "cannot use the database".into(),
+            None => format!("cannot use the data folder {}", self.data.display()),
+        }
+    }
+}
+
+fn host_and_port(typed: &str) -> Result<String, String> {
+    let address = typed.trim().trim_start_matches("http://").trim_end_matches('/');
+    let is_whole = address.rsplit_once(':').is_some_and(|(host, port)| {
+        url::Host::parse(host).is_ok() && port.parse::<std::num::NonZeroU16>().is_ok()
+    });
+    is_whole.then(|| address.into()).ok_or("expected a host and port, such as 10.0.0.5:7655".into())
 }
 
 fn public_url(typed: &str) -> Result<String, String> {

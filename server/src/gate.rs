@@ -14,7 +14,7 @@ use crate::lock;
 const MINUTE: Duration = Duration::from_secs(60);
 
 /// A client as limits see it. One customer has a whole IPv6 /64.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Address(IpAddr);
 
 impl From<IpAddr> for Address {
@@ -137,6 +137,15 @@ impl Gate {
         if let Some(creator) = counts.creators.remove(&table) {
             counts.of(creator).tables -= 1;
         }
+    }
+
+    /// The tables that count against an address.
+    pub fn created(&self) -> Vec<TableCode> {
+        lock(&self.counts).creators.keys().copied().collect()
+    }
+
+    pub fn set_tables(&self, unfinished: usize) {
+        lock(&self.counts).tables = unfinished;
     }
 
     /// Takes `cost` from an address's allowance, which holds a minute's worth and refills evenly.

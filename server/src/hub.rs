@@ -11,16 +11,18 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::JoinHandle;
 
 use crate::clock::{self, Clock, Wall};
+use crate::cluster::Link;
 use crate::gate::{Address, Gate, Rate};
 use crate::metrics::Metrics;
 use crate::notices::Courier;
 use crate::random::Random;
 use crate::runner::{self, Reply, Request};
-use crate::store::{Change, Disk, Opened, Store, StoreError};
+use crate::store::{Change, Disk, Opened, Postgres, Store, StoreError};
 use crate::{Config, Limits, lock};
 
 /// The most tables woken in one tick, so that a backlog does not fill memory.
 const WAKINGS: usize = 256;
+const RECOUNT: std::time::Duration = std::time::Duration::from_secs(5);
 
 struct Running {
     inbox: mpsc::UnboundedSender<Request>,
@@ -33,6 +35,8 @@ pub(crate) struct Hub {
     pub store: Store,
     pub clock: Arc<Clock>,
     pub signer: Signer,
+    /// In a cluster.
+    pub link: Option<Link>,
     pub random: Random,
     pub gate: Arc<Gate>,
     pub metrics: Arc<Metrics>,
@@ -55,11 +59,33 @@ impl Hub {
         random: Random,
     ) -> Result<Arc<Self>, StoreError> {
         let metrics = Arc::new(Metrics::default());
-        let Opened { store, clock, key, unfinished_tables } =
-            Store::open(disk, wall, &random, metrics.clone()).await?;
+        let opened = Store::open(disk, wall, &random, metrics.clone()).await?;
+        Ok(Self::on(opened, config, games, random, metrics))
+    }
+
+    /// Starts as one node of a cluster, which the others reach at `address`.
+    pub async fn join(
+        config: Config,
+        games: Games,
+        postgres: Postgres,
+        address: String,
+    ) -> Result<Arc<Self>, StoreError> {
+        let (metrics, random) = (Arc::new(Metrics::default()), Random::system());
+        let opened = Store::join(postgres, address, &random, metrics.clone()).await?;
+        Ok(Self::on(opened, config, games, random, metrics))
+    }
+
+    fn on(
+        Opened { store, clock, key, unfinished_tables, evictions }: Opened,
+        config: Config,
+        games: Games,
+        random: Random,
+        metrics: Arc<Metrics>,
+    ) -> Arc<Self> {
         let hub = Arc::new(Self {
             gate: Arc::new(Gate::new(config.limits.clone(), unfinished_tables)),
             courier: Courier::new(&config, metrics.clone()),
+            link: store.cluster.as_ref().map(|_| Link::new(&key)),
             config,
             games,
             store,
@@ -73,8 +99,12 @@ impl Hub {
             connections: AtomicU64::new(0),
         });
         hub.spawn(hub.clone().keep_time());
+        hub.spawn(hub.clone().keep_count());
         hub.spawn(hub.clone().wake_tables());
-        Ok(hub)
+        if let Some(evictions) = evictions {
+            hub.spawn(hub.clone().obey(evictions));
+        }
+        hub
     }
 
     pub fn limits(&self) -> &Limits {
@@ -202,6 +232,37 @@ impl Hub {
 
     pub fn next_connection(&self) -> u64 {
         self.connections.fetch_add(1, Relaxed)
+    }
+
+    async fn obey(self: Arc<Self>, mut evictions: mpsc::UnboundedReceiver<TableCode>) {
+        while let Some(table) = evictions.recv().await {
+            self.evict(table).await;
+            lock(&self.set_aside).remove(&table);
+        }
+        self.stopping.send_replace(true);
+    }
+
+    /// Tables begin and end without the gate's knowing: on other nodes, and in commits that seemed
+    /// to fail.
+    async fn recount(&self) -> Result<(), StoreError> {
+        if let Some(cluster) = &self.store.cluster {
+            for table in cluster.ended(&self.gate.created()).await? {
+                self.gate.close_table(table);
+            }
+        }
+        self.gate.set_tables(self.store.unfinished().await?);
+        Ok(())
+    }
+
+    async fn keep_count(self: Arc<Self>) {
+        let mut failures = 0;
+        loop {
+            tokio::time::sleep(RECOUNT).await;
+            let so_far = self.metrics.failed_commits.get();
+            if (self.store.cluster.is_some() || so_far > failures) && self.recount().await.is_ok() {
+                failures = so_far;
+            }
+        }
     }
 
     async fn keep_time(self: Arc<Self>) {

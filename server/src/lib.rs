@@ -12,6 +12,7 @@
 mod admin;
 mod cli;
 mod clock;
+mod cluster;
 mod config;
 mod connection;
 mod frame;
@@ -36,4 +37,9 @@ pub use server::{Server, StartError};
 /// Every lock here guards data that is whole between statements, so a panic poisons nothing.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+#[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is simple to build")]
+fn cryptography() -> std::sync::Arc<rustls::crypto::CryptoProvider> {
+    rustls::crypto::ring::default_provider().into()
 }

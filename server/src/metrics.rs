@@ -26,6 +26,7 @@ pub(crate) struct Metrics {
     pub refusals: Counter,
     pub limits_reached: Counter,
     pub dropped_connections: Counter,
+    pub relays: Counter,
     pub notices_sent: Counter,
     pub notices_failed: Counter,
 }
@@ -67,6 +68,16 @@ pub(crate) fn render(hub: &Hub) -> String {
         ),
         ("connections", "Open connections.", hub.gate.connections() as f64),
         ("tables_unfinished", "Tables that have not ended.", hub.gate.tables() as f64),
+        (
+            "nodes",
+            "Servers that share the store, as far as this one knows.",
+            hub.store.cluster.as_ref().map_or(1, |cluster| cluster.lease.nodes()) as f64,
+        ),
+        (
+            "relays_total",
+            "Requests and subscriptions passed to another node.",
+            counter(&counts.relays),
+        ),
         ("tables_loaded", "Tables in memory.", hub.loaded() as f64),
         ("tables_set_aside", "Tables found damaged since the start.", hub.set_aside_count() as f64),
         (

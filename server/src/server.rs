@@ -1,16 +1,17 @@
 //! A running server.
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Context;
 use rollbook_protocol::PublicKey;
 use rollbook_protocol::game::Games;
 use tokio::net::TcpListener;
 
 use crate::hub::Hub;
 use crate::random::Random;
-use crate::store::{Folder, SledDisk};
+use crate::store::{Folder, Postgres, SledDisk};
 use crate::{Config, admin, clock, http};
 
 /// Why a server could not start.
@@ -27,32 +28,13 @@ pub struct Server {
 impl Server {
     /// Returns once the server is ready. It needs a Tokio runtime.
     pub async fn start(config: Config, games: Games) -> Result<Self, StartError> {
-        let folder = config.data.display().to_string();
-        let unusable = |why: &dyn std::error::Error| {
-            StartError(format!("cannot use the data folder {folder}: {why}"))
+        let started = match config.database_url().map(String::from) {
+            Some(url) => start_node(&url, config, games).await,
+            None => start_alone(config, games).await,
         };
-        let (data, min_free_bytes) = (config.data.clone(), config.limits.min_free_bytes);
-        let claimed = Folder::claim(&data).map_err(|error| unusable(&error))?;
-
-        let listen = config.listen.trim();
-        let cannot_listen = |error| StartError(format!("cannot listen on {listen}: {error}"));
-        let listener = TcpListener::bind(listen).await.map_err(cannot_listen)?;
-        let address = listener.local_addr().map_err(cannot_listen)?;
-
-        let door = admin::Door::open(&data);
-        let disk =
-            tokio::task::spawn_blocking(move || SledDisk::open(claimed, min_free_bytes)).await;
-        let disk = disk.map_err(|error| unusable(&error))?.map_err(|error| unusable(&error))?;
-        let hub =
-            Hub::start(config, games, Arc::new(disk), clock::system_wall(), Random::system()).await;
-        let hub = hub.map_err(|error| unusable(&error))?;
-        tracing::info!(key = %hub.signer.public_key(), data = folder, unfinished = hub.gate.tables(), "ready");
-        match door {
-            Ok(door) => hub.spawn(door.attend(hub.clone())),
-            Err(error) => {
-                tracing::warn!(%error, "backup, check and delete need this server stopped")
-            }
-        }
+        let (hub, listener, address) = started.map_err(|error| StartError(format!("{error:#}")))?;
+        let data = hub.store.cluster.is_none().then(|| hub.config.data.display().to_string());
+        tracing::info!(key = %hub.signer.public_key(), data, unfinished = hub.gate.tables(), "ready");
         hub.spawn(http::accept(hub.clone(), listener));
         Ok(Self { hub, address })
     }
@@ -95,4 +77,48 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.hub.stopping.send_replace(true);
     }
+}
+
+type Started = (Arc<Hub>, TcpListener, SocketAddr);
+
+async fn listen(config: &Config) -> anyhow::Result<(TcpListener, SocketAddr)> {
+    let wanted = config.listen.trim();
+    let listener = TcpListener::bind(wanted).await;
+    let bound = listener.and_then(|listener| listener.local_addr().map(|at| (listener, at)));
+    bound.with_context(|| format!("cannot listen on {wanted}"))
+}
+
+async fn start_alone(config: Config, games: Games) -> anyhow::Result<Started> {
+    let (unusable, min_free_bytes) = (config.unusable(), config.limits.min_free_bytes);
+    let folder = Folder::claim(&config.data).context(unusable.clone())?;
+    let (listener, address) = listen(&config).await?;
+    let door = admin::Door::open(&config.data);
+    let disk = tokio::task::spawn_blocking(move || SledDisk::open(folder, min_free_bytes)).await;
+    let disk = Arc::new(disk.context(unusable.clone())?.context(unusable.clone())?);
+    let hub = Hub::start(config, games, disk, clock::system_wall(), Random::system()).await;
+    let hub = hub.context(unusable)?;
+    match door {
+        Ok(door) => hub.spawn(door.attend(hub.clone())),
+        Err(error) => tracing::warn!(%error, "backup, check and delete need this server stopped"),
+    }
+    Ok((hub, listener, address))
+}
+
+async fn start_node(url: &str, config: Config, games: Games) -> anyhow::Result<Started> {
+    let unusable = config.unusable();
+    let (listener, address) = listen(&config).await?;
+    let joined = async {
+        let postgres = Postgres::connect(url, true).await?;
+        let advertised = match config.advertise.clone() {
+            Some(given) => given,
+            None if address.ip().is_unspecified() => {
+                let ip = postgres.own_ip().await?.unwrap_or(Ipv4Addr::LOCALHOST.into());
+                SocketAddr::new(ip, address.port()).to_string()
+            }
+            None => address.to_string(),
+        };
+        tracing::info!(address = advertised, "other nodes are to reach this one here");
+        Hub::join(config, games, postgres, advertised).await
+    };
+    Ok((joined.await.context(unusable)?, listener, address))
 }

@@ -22,7 +22,7 @@ use rollbook_protocol::{TableCode, text};
 pub(crate) use door::Door;
 
 use crate::Config;
-use crate::store::{Database, Folder, Local, SledDisk};
+use crate::store::{Database, Folder, Local, Postgres, SledDisk};
 use desk::{Desk, Errand, Visit};
 
 #[derive(Subcommand)]
@@ -79,27 +79,25 @@ fn tables(count: usize) -> String {
     format!("{count} table{}", if count == 1 { "" } else { "s" })
 }
 
-fn unusable(config: &Config) -> String {
-    format!("cannot use the data folder {}", config.data.display())
-}
-
 async fn visit(config: &Config, games: Games) -> anyhow::Result<Visit> {
-    let reached = async {
-        let is_ours = config.data.join("FORMAT").try_exists()?;
-        ensure!(is_ours, "it holds no Rollbook data. Give the folder with --data");
-        if let Ok(stream) = Door::knock(&config.data).await {
-            return Ok(Visit::new(stream));
-        }
-        let desk = Desk { database: open(config).await?, games, hub: None };
-        let (ours, theirs) = tokio::io::duplex(1 << 16);
-        tokio::spawn(desk.serve(theirs));
-        Ok(Visit::new(ours))
-    };
-    reached.await.with_context(|| unusable(config))
+    if config.database_url().is_none()
+        && let Ok(stream) = Door::knock(&config.data).await
+    {
+        return Ok(Visit::new(stream));
+    }
+    let database = open(config, false).await.context(config.unusable())?;
+    let (ours, theirs) = tokio::io::duplex(1 << 16);
+    tokio::spawn(Desk { database, games, hub: None }.serve(theirs));
+    Ok(Visit::new(ours))
 }
 
 /// Opens the store without running a server on it, so its clock stands still.
-async fn open(config: &Config) -> anyhow::Result<Arc<dyn Database>> {
+async fn open(config: &Config, create: bool) -> anyhow::Result<Arc<dyn Database>> {
+    if let Some(url) = config.database_url() {
+        return Ok(Arc::new(Postgres::connect(url, create).await?));
+    }
+    let is_ours = create || config.data.join("FORMAT").try_exists()?;
+    ensure!(is_ours, "it holds no Rollbook data. Give the folder with --data");
     // Opening makes files, which the server could not read if they were another user's.
     if let Ok(folder) = config.data.metadata()
         && folder.uid() != rustix::process::geteuid().as_raw()

@@ -14,7 +14,7 @@ use rollbook_protocol::table::Table;
 use rollbook_protocol::{Seed, TableCode};
 
 use super::format::{self, Heading, Line, Mark, Reader, UNUSED};
-use super::{open, say, tables, unusable};
+use super::{open, say, tables};
 use crate::Config;
 use crate::clock::{self, Time};
 use crate::random::Random;
@@ -26,8 +26,8 @@ const GROUP_BYTES: usize = 1 << 20;
 pub(super) async fn run(path: &Path, config: &Config, games: &Games) -> anyhow::Result<()> {
     let refused = || format!("cannot restore {}", path.display());
     let file = open_backup(path).with_context(refused)?;
-    let database = open(config).await.with_context(|| unusable(config))?;
-    let mark = prepare(&*database).await.with_context(|| unusable(config))?;
+    let database = open(config, true).await.context(config.unusable())?;
+    let mark = prepare(&*database).await.context(config.unusable())?;
 
     let mut reader = Reader::new(&file).with_context(refused)?;
     let server = reader.server;

@@ -73,7 +73,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
             feed: Some(sender),
         };
         let hub = self.hub.clone();
-        let attach = |barred| hub.ask(table, |reply| Request::Attach { subscriber, barred, reply });
+        let barred_there = self.guest.as_ref().and_then(|guest| guest.barred.clone());
+        let attach = |barred: Option<Refusal>| {
+            let barred = barred.or(barred_there);
+            hub.ask(table, |reply| Request::Attach { subscriber, barred, reply })
+        };
         let snapshot =
             hub.look_up(self.address, attach).await.and_then(|snapshot| match wanted.from {
                 Some(from) if from > snapshot.receipt.seq + 1 => {

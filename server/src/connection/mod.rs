@@ -1,6 +1,7 @@
 //! One client's WebSocket.
 
 mod following;
+mod relaying;
 mod requests;
 
 use std::panic::AssertUnwindSafe;
@@ -18,6 +19,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
+use crate::cluster::{Guest, Relay};
 use crate::frame::Encoding;
 use crate::gate::Address;
 use crate::hub::Hub;
@@ -46,6 +48,10 @@ struct Connection<S> {
     address: Address,
     id: u64,
     following: Option<Following>,
+    /// To the node that runs the followed table, if that is another.
+    relay: Option<Box<Relay>>,
+    /// Given if the client is another node's.
+    guest: Option<Box<Guest>>,
     /// The answer to the one request under way. Until it comes, nothing more is read.
     pending: Option<BoxFuture<'static, ServerMessage>>,
     heard_at: Instant,
@@ -61,6 +67,24 @@ pub(crate) async fn serve<S>(
 ) where
     S: AsyncRead + AsyncWrite + Unpin + Send,
 {
+    attend(hub, stream, early, (encoding, address), None).await;
+}
+
+/// Serves a client whose frames another node relays.
+pub(crate) async fn serve_guest<S>(hub: Arc<Hub>, stream: S, guest: Guest)
+where
+    S: AsyncRead + AsyncWrite + Unpin + Send,
+{
+    attend(hub, stream, Vec::new(), (guest.encoding(), guest.address), Some(Box::new(guest))).await;
+}
+
+async fn attend<S: AsyncRead + AsyncWrite + Unpin + Send>(
+    hub: Arc<Hub>,
+    stream: S,
+    early: Vec<u8>,
+    (encoding, address): (Encoding, Address),
+    guest: Option<Box<Guest>>,
+) {
     let most = Some(hub.limits().max_message_bytes);
     let config = WebSocketConfig::default()
         .read_buffer_size(BUFFER_BYTES)
@@ -77,6 +101,8 @@ pub(crate) async fn serve<S>(
         address,
         id,
         following: None,
+        relay: None,
+        guest,
         pending: None,
         heard_at,
     };
@@ -89,6 +115,9 @@ pub(crate) async fn serve<S>(
         }
     };
     connection.unfollow(end == End::Lost);
+    if let Some(mut relay) = connection.relay.take().filter(|_| end != End::Lost) {
+        Box::pin(relay.hang_up()).await;
+    }
     let goodbye = match end {
         End::Lost => return hub.metrics.dropped_connections.add(1),
         End::Closed => None,
@@ -113,11 +142,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
             self.flush().await?;
             let (reading, feed) =
                 (self.pending.is_none(), self.following.as_mut().map(Following::next));
+            let relayed = self.relay.as_mut().map(|relay| Box::pin(relay.next()));
             tokio::select! {
                 biased;
                 due = heartbeat.tick() => self.beat(due).await?,
                 Some(answer) = OptionFuture::from(self.pending.as_mut()) => self.answer(answer).await?,
                 frame = self.socket.next(), if reading => self.hear(frame).await?,
+                Some(frame) = OptionFuture::from(relayed) => Box::pin(self.pass_back(frame)).await?,
                 Some(push) = OptionFuture::from(feed) => {
                     self.forward(push).await?;
                     // An answer that is ready shares the packet of its entry.

@@ -9,6 +9,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_tungstenite::tungstenite::Message;
 
 use super::{Connection, End};
+use crate::cluster;
 use crate::gate::Rate;
 use crate::runner::Request;
 
@@ -43,6 +44,9 @@ fn id_of(message: &ClientMessage) -> Option<InputId> {
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
     pub(super) async fn take_request(&mut self, frame: &Message) -> Result<(), End> {
         let message = self.encoding.read(frame);
+        if self.relay.is_some() && !matches!(message, Ok(ClientMessage::Subscribe(_))) {
+            return Box::pin(self.pass_on(frame)).await;
+        }
         let id = message.as_ref().ok().and_then(id_of);
         let reads = matches!(
             message,
@@ -52,7 +56,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
             self.hub.gate.spend(self.address, Rate::Inputs, if reads { READ_COST } else { 1 });
         let pending = match paid.and(message) {
             // Boxed, so that an idle connection does not carry room for a catch-up.
-            Ok(ClientMessage::Subscribe(wanted)) => return Box::pin(self.follow(wanted)).await,
+            Ok(ClientMessage::Subscribe(wanted)) => {
+                return Box::pin(self.subscribe(wanted, frame)).await;
+            }
             Ok(message) => self.dispatch(message),
             Err(refusal) => Err(refusal),
         };
@@ -88,15 +94,17 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
             ClientMessage::Create(create) => {
                 let (id, creator, charter) =
                     (create.id, self.address, Box::new(self.charter(&create)?));
-                let created = hub.ask(charter.table, move |reply| Request::Create {
-                    charter,
-                    creator,
-                    reply,
-                });
-                answer(Some(id), created, move |table| ServerMessage::Created {
-                    id,
-                    about: Box::new(table.about),
-                })
+                let hub = hub.clone();
+                let created = async move {
+                    // A retry may find its table running on another node.
+                    let (table, request) = (charter.table, ClientMessage::Create(create));
+                    if let Some(answer) = cluster::ask(&hub, table, creator, &request).await? {
+                        return Ok(answer);
+                    }
+                    let made = hub.ask(table, |reply| Request::Create { charter, creator, reply });
+                    Ok(ServerMessage::Created { id, about: Box::new(made.await?.about) })
+                };
+                answer(Some(id), created, |answer| answer)
             }
             ClientMessage::Receipt => {
                 let table = self.following.as_ref().ok_or_else(not_following)?.table;

@@ -21,11 +21,11 @@ use serde::Serialize;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{Client, Refused, pages};
+use crate::cluster::{self, Sight};
 use crate::connection::READ_COST;
 use crate::gate::Rate;
 use crate::hub::{Hub, interrupted};
 use crate::limits::reached;
-use crate::runner::{Request, Snapshot};
 use crate::store::{self, StoreError};
 
 /// About the most boards in a timeline.
@@ -53,7 +53,7 @@ impl Default for Workshop {
 struct Seen {
     hub: Arc<Hub>,
     workshop: Workshop,
-    snapshot: Snapshot,
+    sight: Sight,
 }
 
 impl FromRequestParts<Arc<Hub>> for Seen {
@@ -69,9 +69,9 @@ impl FromRequestParts<Arc<Hub>> for Seen {
             code.parse().map_err(|reason| Refusal::new(RefusalKind::NotFound, reason))?;
         let look = |barred: Option<Refusal>| async move {
             barred.map_or(Ok(()), Err)?;
-            hub.ask(table, |reply| Request::Look { reply }).await
+            cluster::look(hub, table).await
         };
-        Ok(Self { hub: hub.clone(), workshop, snapshot: hub.look_up(address, look).await? })
+        Ok(Self { hub: hub.clone(), workshop, sight: hub.look_up(address, look).await? })
     }
 }
 
@@ -79,7 +79,7 @@ impl Seen {
     /// Waits for a turn in the workshop, and reads all the records.
     async fn records(&self) -> Result<Records, Refused> {
         let turn = self.workshop.0.clone().acquire_owned().await.map_err(|_| interrupted())?;
-        let (table, last) = (self.snapshot.about.table, self.snapshot.receipt.seq);
+        let (table, last) = (self.sight.receipt.table, self.sight.receipt.seq);
         let (mut records, mut bytes) = (Vec::<Record>::new(), 0);
         while records.len() as u64 <= last {
             let page = self.hub.store.records(table, records.len() as u64).await?;
@@ -90,22 +90,14 @@ impl Seen {
             self.check_size(bytes)?;
             records.extend(page.into_iter().take_while(|record| record.seq <= last));
         }
-        Ok(Records {
-            records,
-            lens: self.snapshot.lens,
-            games: self.hub.games.clone(),
-            _turn: turn,
-        })
+        Ok(Records { records, lens: self.sight.lens(), games: self.hub.games.clone(), _turn: turn })
     }
 
     async fn posts(&self) -> Result<Vec<ChatMessage>, Refused> {
         let (mut posts, mut after, mut bytes) = (Vec::new(), 0, 0);
         loop {
-            let page = self
-                .hub
-                .store
-                .chat(self.snapshot.about.table, after, self.snapshot.last_chat)
-                .await?;
+            let page =
+                self.hub.store.chat(self.sight.receipt.table, after, self.sight.last_chat).await?;
             let Some(latest) = page.last() else { return Ok(posts) };
             after = latest.message.cursor;
             for message in page.into_iter().map(|stored| stored.message) {
@@ -155,7 +147,7 @@ impl Records {
 }
 
 async fn transcript(seen: Seen) -> Result<Response, Refused> {
-    let receipt = seen.snapshot.receipt;
+    let receipt = seen.sight.receipt;
     let text = seen
         .records()
         .await?
@@ -193,7 +185,7 @@ struct Frame {
 }
 
 async fn timeline(seen: Seen) -> Result<Json<Timeline>, Refused> {
-    if !seen.snapshot.lens.everything {
+    if !seen.sight.has_ended {
         return Err("A table has a timeline once it has ended.".into());
     }
     let frames = seen.records().await?.work(|games, records| {
@@ -226,7 +218,7 @@ async fn invite(
         .clone()
         .or_else(|| Some(format!("{scheme}://{}", pages::host(&headers)?)));
     let link =
-        format!("{}/t/{}", base.ok_or("The request names no host.")?, seen.snapshot.about.table);
+        format!("{}/t/{}", base.ok_or("The request names no host.")?, seen.sight.receipt.table);
     let code = QrCode::new(link).map_err(|_| "The link is too long for a QR code.")?;
     Ok((
         [(header::CONTENT_TYPE, "image/svg+xml")],

@@ -22,7 +22,7 @@ use tokio::net::{TcpListener, TcpStream};
 
 use crate::gate::{Address, Ticket};
 use crate::hub::Hub;
-use crate::{Config, metrics};
+use crate::{Config, cluster, metrics};
 
 /// No plain HTTP connection lasts longer, so one that stops reading cannot hold a response for ever.
 const LIFETIME: Duration = Duration::from_secs(300);
@@ -111,6 +111,7 @@ fn routes(hub: Arc<Hub>) -> Router {
     };
     Router::new()
         .route(wire::PATH, get(upgrade::websocket))
+        .route(cluster::PATH, get(upgrade::relay))
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(ready))
         .route("/metrics", get(metrics))

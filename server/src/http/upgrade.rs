@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, header};
-use axum::response::Response;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
 use hyper_util::rt::TokioIo;
 use rollbook_protocol::{Refusal, RefusalKind, wire};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::{Client, Refused, is_proxy};
-use crate::connection;
 use crate::frame::Encoding;
 use crate::hub::Hub;
+use crate::{cluster, connection};
 
 pub(super) async fn websocket(
     State(hub): State<Arc<Hub>>,
@@ -56,6 +56,28 @@ pub(super) async fn websocket(
         connection::serve(hub, parts.io.into_inner(), early, encoding, address).await;
     });
     Ok(response)
+}
+
+/// Another node of the cluster, or so it says.
+pub(super) async fn relay(
+    State(hub): State<Arc<Hub>>,
+    client: Client,
+    mut request: Request,
+) -> Result<Response, Refused> {
+    let wanted = request.headers().get(header::UPGRADE);
+    if hub.link.is_none() || wanted.is_none_or(|wanted| wanted != cluster::UPGRADE) {
+        return Err(Refusal::new(RefusalKind::NotFound, "There is nothing at this address.").into());
+    }
+    let upgrade = hyper::upgrade::on(&mut request);
+    tokio::spawn(async move {
+        let upgraded = upgrade.await.map(|upgraded| upgraded.downcast::<TokioIo<TcpStream>>());
+        let Ok(Ok(stream)) = upgraded.map(|parts| parts.map(|parts| parts.io.into_inner())) else {
+            return;
+        };
+        cluster::answer(hub, stream, client.peer).await;
+    });
+    let headers = [(header::CONNECTION, "upgrade"), (header::UPGRADE, cluster::UPGRADE)];
+    Ok((StatusCode::SWITCHING_PROTOCOLS, headers).into_response())
 }
 
 /// The first of the client's subprotocols that we speak, if it named any.

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use rollbook_protocol::record::{Charter, Mismatch};
 use rollbook_protocol::table::Table;
-use rollbook_protocol::{Refusal, Seed, TableCode};
+use rollbook_protocol::{Refusal, Seed};
 use tokio::time::Instant;
 
 use super::{LINGER, Runner};
 use crate::gate::Address;
 use crate::hub::Hub;
-use crate::store::{Change, Cover, StoreError};
+use crate::store::{Change, Cover, StoreError, Tenure};
 
 impl From<Mismatch> for StoreError {
     fn from(mismatch: Mismatch) -> Self {
@@ -21,6 +21,7 @@ impl From<Mismatch> for StoreError {
 impl Runner {
     pub(super) async fn create(
         hub: &Arc<Hub>,
+        tenure: &Tenure,
         charter: Charter,
         creator: Address,
     ) -> Result<Self, Refusal> {
@@ -38,10 +39,10 @@ impl Runner {
             chat: Default::default(),
             notices: Default::default(),
         };
-        let mut runner = Self::new(hub, table, cover, time.now);
+        let mut runner = Self::new(hub, tenure, table, cover, time.now);
         runner.linger = Instant::now() + LINGER;
         let change =
-            Change { records: vec![first], cover: runner.changed_cover(time), ..Change::new(code) };
+            Change { records: vec![first], cover: runner.changed_cover(time), ..tenure.change() };
         hub.store.commit(change).await.inspect_err(|_| hub.gate.close_table(code))?;
         runner.stored = Some(runner.cover.clone());
         hub.metrics.entries.add(1);
@@ -50,7 +51,8 @@ impl Runner {
     }
 
     /// Rebuilds a table by folding its events, a page at a time so that other tables carry on.
-    pub(super) async fn load(hub: &Arc<Hub>, code: TableCode) -> Result<Option<Self>, StoreError> {
+    pub(super) async fn load(hub: &Arc<Hub>, tenure: &Tenure) -> Result<Option<Self>, StoreError> {
+        let code = tenure.table;
         let cover = hub.store.cover(code).await?;
         let mut page = hub.store.records(code, 0).await?.into_iter();
         let (cover, first) = match (cover, page.next()) {
@@ -75,7 +77,7 @@ impl Runner {
                 "its last entries are missing, or they are another table's".into(),
             ));
         }
-        let mut runner = Self::new(hub, table, cover.clone(), created_at);
+        let mut runner = Self::new(hub, tenure, table, cover.clone(), created_at);
         runner.stored = Some(cover);
         runner.recall_chat().await?;
         Ok(Some(runner))
@@ -86,6 +88,7 @@ impl Runner {
     pub(super) async fn pack(&mut self) -> Result<(), StoreError> {
         let finished = self.table.state().outcome().is_some();
         while finished
+            && self.hub.store.cluster.is_none()
             && self.cover.packed < self.table.ledger().next_seq()
             && self.hub.store.check_writable().is_ok()
         {
@@ -95,7 +98,7 @@ impl Runner {
             let cover = Some(self.cover.clone());
             self.hub
                 .store
-                .commit(Change { records, repack: true, cover, ..Change::new(self.code) })
+                .commit(Change { records, repack: true, cover, ..self.tenure.change() })
                 .await?;
         }
         Ok(())

@@ -22,7 +22,7 @@ use tokio::time::Instant;
 pub(crate) use request::{Mark, Push, Reply, Request, Snapshot, Subscriber};
 
 use crate::hub::{Hub, not_found};
-use crate::store::{Cover, StoreError};
+use crate::store::{Cover, StoreError, Tenure};
 use audience::Audience;
 use chat::RecentChat;
 
@@ -34,6 +34,7 @@ const LINGER: Duration = Duration::from_secs(10);
 struct Runner {
     hub: Arc<Hub>,
     code: TableCode,
+    tenure: Tenure,
     table: Table,
     cover: Cover,
     /// The cover as it is on disk.
@@ -53,7 +54,7 @@ pub(crate) async fn run(hub: Arc<Hub>, code: TableCode, mut inbox: UnboundedRece
     let mut refusal: Option<Refusal> = None;
     loop {
         if refusal.as_ref().is_none_or(|refusal| refusal.kind != RefusalKind::Damaged) {
-            let served = AssertUnwindSafe(load_and_serve(&hub, code, &mut inbox)).catch_unwind();
+            let served = AssertUnwindSafe(claim_and_serve(&hub, code, &mut inbox)).catch_unwind();
             refusal = match served.await {
                 Ok(Ok(())) => None,
                 Ok(Err(StoreError::Damaged(why))) => Some(hub.set_aside(code, &why)),
@@ -72,22 +73,33 @@ pub(crate) async fn run(hub: Arc<Hub>, code: TableCode, mut inbox: UnboundedRece
     }
 }
 
-/// On an error, whatever was decided but not stored is forgotten with the runner. Its subscribers
-/// attach again, to a table read afresh.
-async fn load_and_serve(
+async fn claim_and_serve(
     hub: &Arc<Hub>,
     code: TableCode,
     inbox: &mut UnboundedReceiver<Request>,
 ) -> Result<(), StoreError> {
-    if let Some(runner) = Runner::load(hub, code).await? {
+    let tenure = hub.store.claim(code).await?;
+    tenure.during(Box::pin(load_and_serve(hub, &tenure, inbox))).await?;
+    tenure.release().await;
+    Ok(())
+}
+
+/// On an error, whatever was decided but not stored is forgotten with the runner. Its subscribers
+/// attach again, to a table read afresh.
+async fn load_and_serve(
+    hub: &Arc<Hub>,
+    tenure: &Tenure,
+    inbox: &mut UnboundedReceiver<Request>,
+) -> Result<(), StoreError> {
+    if let Some(runner) = Runner::load(hub, tenure).await? {
         return runner.serve(inbox).await;
     }
     while let Ok(request) = inbox.try_recv() {
         let Request::Create { charter, creator, reply } = request else {
-            request.refuse(&not_found(code));
+            request.refuse(&not_found(tenure.table));
             continue;
         };
-        match Runner::create(hub, *charter, creator).await {
+        match Runner::create(hub, tenure, *charter, creator).await {
             Ok(mut runner) => {
                 let _ = reply.send(Ok(runner.snapshot(None)));
                 return runner.serve(inbox).await;
@@ -103,10 +115,11 @@ async fn load_and_serve(
 }
 
 impl Runner {
-    fn new(hub: &Arc<Hub>, table: Table, cover: Cover, created_at: u64) -> Self {
+    fn new(hub: &Arc<Hub>, tenure: &Tenure, table: Table, cover: Cover, created_at: u64) -> Self {
         Self {
             hub: hub.clone(),
             code: table.state().charter().table,
+            tenure: tenure.clone(),
             audience: Audience::default(),
             table,
             stored: None,
@@ -133,7 +146,7 @@ impl Runner {
             if self.bots_have_more {
                 continue;
             }
-            if self.audience.is_empty() && inbox.is_empty() && Instant::now() >= self.linger {
+            if self.may_leave() && inbox.is_empty() && Instant::now() >= self.linger {
                 return self.pack().await;
             }
             // An alarm that rings early costs less than moving it for every move.
@@ -149,15 +162,20 @@ impl Runner {
         }
     }
 
+    fn may_leave(&self) -> bool {
+        self.audience.is_empty() && self.tenure.owes_nothing()
+    }
+
     fn next_alarm(&self) -> Instant {
         let (instant, now) = (Instant::now(), self.hub.clock.read().now);
         let wait = match self.hub.store.check_writable() {
+            Ok(()) if !self.tenure.owes_nothing() => 0,
             Ok(()) => self.next_due().map_or(u64::MAX, |due| due.saturating_sub(now)),
             // There will be downtime to log, and perhaps a table to resume.
             Err(_) => 1000,
         };
         let wait = wait.clamp(1, 3_600_000);
-        let leave = self.audience.is_empty().then_some(self.linger);
+        let leave = self.may_leave().then_some(self.linger);
         [leave, self.audience.receipt_due()]
             .into_iter()
             .flatten()

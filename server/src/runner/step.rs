@@ -30,13 +30,14 @@ enum Answer {
 
 impl Runner {
     pub(super) async fn step(&mut self, requests: &mut Vec<Request>) -> Result<(), StoreError> {
+        // Before the time is read, which by then includes any downtime that has just ended.
+        let writable = self.hub.store.check_writable().map_err(Refusal::from);
         let mut batch = Batch {
             time: self.hub.clock.read(),
             records: Vec::new(),
             chat: Vec::new(),
             answers: Vec::new(),
         };
-        let writable = self.hub.store.check_writable().map_err(Refusal::from);
         let awaited = self.awaited();
         if writable.is_ok() {
             self.apply_what_is_due(&mut batch);
@@ -67,10 +68,15 @@ impl Runner {
     /// Downtime first, so that no deadline passes while the server is down.
     fn apply_what_is_due(&mut self, batch: &mut Batch) {
         let (Time { now, down }, state) = (batch.time, self.table.state());
+        let own = self.tenure.take_downtime(batch.time);
         if state.outcome().is_some() {
             return;
         }
-        let ms = down.saturating_sub(self.cover.down).min(now.saturating_sub(state.at()));
+        let ms = (own + down.saturating_sub(self.cover.down)).min(now.saturating_sub(state.at()));
+        if let Some(warned_of) = &mut self.cover.notices.warned_of {
+            // The deadline moves on the scale of uptime, but it is the same deadline.
+            *warned_of += ms.saturating_sub(down.saturating_sub(self.cover.down));
+        }
         self.cover.down = down;
         if ms > 0 {
             self.tick(batch, Input::Downtime { ms });
@@ -160,12 +166,8 @@ impl Runner {
 
     async fn commit(&mut self, batch: &Batch) -> Result<(), StoreError> {
         let (records, chat) = (batch.records.clone(), batch.chat.clone());
-        let change = Change {
-            records,
-            chat,
-            cover: self.changed_cover(batch.time),
-            ..Change::new(self.code)
-        };
+        let change =
+            Change { records, chat, cover: self.changed_cover(batch.time), ..self.tenure.change() };
         if change.is_empty() {
             return Ok(());
         }

@@ -5,27 +5,34 @@ mod disk;
 mod folder;
 mod layout;
 mod local;
+mod postgres;
 mod sled_disk;
 mod stored;
+mod tenure;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 use std::io;
 use std::sync::Arc;
 
 use rollbook_protocol::record::Record;
-use rollbook_protocol::{Refusal, RefusalKind, SecretKey};
+use rollbook_protocol::{Refusal, RefusalKind, SecretKey, TableCode};
 use tokio::sync::{mpsc, oneshot, watch};
 
 pub(crate) use database::{Database, House};
 pub(crate) use disk::Disk;
 pub(crate) use folder::Folder;
 pub(crate) use local::Local;
+pub(crate) use postgres::{Peer, Postgres, Whose};
 pub(crate) use sled_disk::SledDisk;
 pub(crate) use stored::{Change, ChatMarks, Cover, NoticeSettings, Standing, StoredChat};
+pub(crate) use tenure::Tenure;
 
 use crate::clock::{Clock, Wall};
 use crate::metrics::Metrics;
 use crate::random::Random;
+use postgres::Keeper;
 use writer::{Job, Writer};
 
 /// About how much one read returns, so that no reader holds much memory or a thread for long.
@@ -39,6 +46,8 @@ pub(crate) enum StoreError {
     Failed(String),
     #[error("{0}")]
     Damaged(String),
+    #[error("{0}")]
+    Database(String),
     #[error("the server has retired")]
     Retired,
     #[error("another node runs the table")]
@@ -65,6 +74,7 @@ impl From<StoreError> for Refusal {
         let cause = match error {
             StoreError::Full => "The server's disk is full",
             StoreError::Failed(_) => "The server cannot use its disk",
+            StoreError::Database(_) => "The server cannot reach its database",
             StoreError::Retired => "The server is moving house",
             StoreError::Moved => "The server is handing this table over",
             StoreError::Damaged(_) => {
@@ -91,6 +101,8 @@ pub(crate) fn weight(record: &Record) -> usize {
 /// than that table's runner has told it to.
 pub(crate) struct Store {
     database: Arc<dyn Database>,
+    /// The same database, if other nodes may share it.
+    pub cluster: Option<Arc<Postgres>>,
     jobs: mpsc::UnboundedSender<Job>,
     failure: watch::Receiver<Option<StoreError>>,
 }
@@ -101,6 +113,9 @@ pub(crate) struct Opened {
     pub clock: Arc<Clock>,
     pub key: SecretKey,
     pub unfinished_tables: usize,
+    /// In a cluster, the tables that have been deleted under this node. It closes when the node
+    /// must stop.
+    pub evictions: Option<mpsc::UnboundedReceiver<TableCode>>,
 }
 
 impl Store {
@@ -117,12 +132,46 @@ impl Store {
         let key = database.identity(SecretKey(random.bytes())).await?;
         let unfinished_tables = database.unfinished().await?;
         let clock = Arc::new(Clock::resume(wall, time));
+        let (store, writer) = Self::new(database, None, &clock, metrics);
+        tokio::spawn(writer);
+        Ok(Opened { store, clock, key, unfinished_tables, evictions: None })
+    }
+
+    /// The same for a node of a cluster, which the others reach at `address`.
+    pub async fn join(
+        postgres: Postgres,
+        address: String,
+        random: &Random,
+        metrics: Arc<Metrics>,
+    ) -> Result<Opened, StoreError> {
+        let (postgres, clock) = (Arc::new(postgres), Arc::new(Clock::follower()));
+        let (evict, evictions) = mpsc::unbounded_channel();
+        postgres.house().await?.standing.check_open()?;
+        // The lease comes before the key, because it keeps a restore from changing that.
+        let mut keeper = Keeper::new(postgres.clone(), address, clock.clone(), evict);
+        keeper.renew().await?;
+        let key = postgres.identity(SecretKey(random.bytes())).await?;
+        let unfinished_tables = postgres.unfinished().await?;
+        let (store, writer) = Self::new(postgres.clone(), Some(postgres), &clock, metrics);
+        tokio::spawn(async move {
+            tokio::select! {
+                () = writer => {}
+                () = keeper.run() => {}
+            }
+        });
+        Ok(Opened { store, clock, key, unfinished_tables, evictions: Some(evictions) })
+    }
+
+    fn new(
+        database: Arc<dyn Database>,
+        cluster: Option<Arc<Postgres>>,
+        clock: &Arc<Clock>,
+        metrics: Arc<Metrics>,
+    ) -> (Self, impl Future<Output = ()> + use<>) {
         let ((jobs, queue), (report, failure)) = (mpsc::unbounded_channel(), watch::channel(None));
-        tokio::spawn(
-            Writer { database: database.clone(), clock: clock.clone(), metrics, failure: report }
-                .run(queue),
-        );
-        Ok(Opened { store: Self { database, jobs, failure }, clock, key, unfinished_tables })
+        let writer =
+            Writer { database: database.clone(), clock: clock.clone(), metrics, failure: report };
+        (Self { database, cluster, jobs, failure }, writer.run(queue))
     }
 
     /// After an error it is not known whether the change was stored: read the table again.
@@ -138,11 +187,15 @@ impl Store {
         let (answer, closed) = oneshot::channel();
         let _ = self.jobs.send(Job::Close(answer));
         let _ = closed.await;
+        if let Some(cluster) = &self.cluster {
+            cluster.leave().await;
+        }
     }
 
-    /// The last commit's error. The writer keeps trying by itself.
+    /// The last commit's error, or the lack of a lease. The store keeps trying by itself.
     pub fn check_writable(&self) -> Result<(), StoreError> {
-        self.failure.borrow().clone().map_or(Ok(()), Err)
+        self.failure.borrow().clone().map_or(Ok(()), Err)?;
+        self.cluster.as_ref().map_or(Ok(()), |cluster| cluster.lease.check())
     }
 }
 

@@ -98,6 +98,8 @@ impl StoredChat {
 #[derive(Debug)]
 pub(crate) struct Change {
     pub table: TableCode,
+    /// In a cluster, the lease that it was decided under.
+    pub epoch: i64,
     /// The next records. Or, with `repack`, whole runs that are stored already.
     pub records: Vec<Record>,
     pub repack: bool,
@@ -108,7 +110,7 @@ pub(crate) struct Change {
 
 impl Change {
     pub fn new(table: TableCode) -> Self {
-        Self { table, records: Vec::new(), repack: false, cover: None, chat: Vec::new() }
+        Self { table, epoch: 0, records: Vec::new(), repack: false, cover: None, chat: Vec::new() }
     }
 
     pub fn is_empty(&self) -> bool {
