@@ -138,7 +138,10 @@ impl<'a> Reader<'a> {
     /// Records in the file that it has been restored.
     pub fn leave_mark(&self, mark: Mark) -> std::io::Result<()> {
         let file = self.lines.file.get_ref();
-        file.write_all_at(spell(mark).as_bytes(), self.mark_at)?;
+        // An interrupted restore may have left it already.
+        if self.mark != mark {
+            file.write_all_at(spell(mark).as_bytes(), self.mark_at)?;
+        }
         file.sync_all()
     }
 }

@@ -175,7 +175,14 @@ async fn games_go_on_from_sled_to_postgres_and_back() {
     alone.run(&["backup", &there, "--retire"]).ok().says("4 tables");
     alone.wait_for_exit();
     let left_at = now();
-    spawn(&["restore", &there, "--database", &database.url()]).wait().ok().says("games go on");
+    let restore = || spawn(&["restore", &there, "--database", &database.url()]).wait();
+    restore().ok().says("Running games go on");
+    // As if it had died between marking the file and opening the store.
+    let file = std::fs::read_to_string(&there).unwrap();
+    let mark = &file.split_once("\"used\":\"").unwrap().1[..32];
+    database
+        .sql(&format!("UPDATE rollbook.house SET standing = 'restoring', detail = '\\x{mark}'"));
+    restore().ok().says("Running games go on");
     let on_the_road = now() - left_at;
     let mut cluster = Cluster::on(database).await;
     club.use_only(&cluster.ports());
