@@ -187,13 +187,9 @@ fn teams_have_their_colours_and_their_own_chat() {
 
 #[test]
 fn a_game_that_ends_in_the_muster_has_had_one_round() {
-    let mut table = enlisting("Ann Bob Cy Di", "");
-    table.loose_dice(true).timeout().timeout();
-    assert_eq!(table.board().title, "Muster");
-    for who in ["Ann", "Bob", "Cy", "Di"] {
-        if table.outcome().is_none() {
-            table.play(who, "leave");
-        }
+    let mut table = muster("Medic Shooter / Medic Shooter");
+    for who in ["RedMedic", "RedShooter", "RedLeader"] {
+        table.play(who, "leave");
     }
     assert_eq!((table.board().title.as_str(), table.board().round), ("The war is over", 1));
 }
