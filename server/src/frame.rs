@@ -17,17 +17,18 @@ impl Encoding {
     pub fn frame(self, message: &ServerMessage) -> Message {
         match self {
             Encoding::Bincode => Message::binary(codec::encode(message)),
-            Encoding::Json => Message::text(json(message)),
+            Encoding::Json => Message::text(json(message).as_str()),
         }
     }
 
     /// `record` holds only what its reader may see, so nothing else can be told of it.
     pub fn entry(self, record: Record, table: &Hash, cast: &Cast) -> Result<Message, Mismatch> {
-        let told = match self {
-            Encoding::Bincode => None,
-            Encoding::Json => Some(cast.told(&record.read(table)?)),
-        };
-        Ok(self.frame(&ServerMessage::Entry(Box::new(Delivered { record, told }))))
+        Ok(match self {
+            Encoding::Bincode => {
+                self.frame(&ServerMessage::Entry(Box::new(Delivered { record, told: None })))
+            }
+            Encoding::Json => Message::text(cast.entry_message(&record, &record.read(table)?)),
+        })
     }
 
     pub fn read(self, frame: &Message) -> Result<ClientMessage, Refusal> {
@@ -50,7 +51,10 @@ impl Encoding {
 }
 
 pub(crate) fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("wire types are valid JSON")
+    // Room for most views, since growing a buffer costs as much as filling it.
+    let mut bytes = Vec::with_capacity(4096);
+    serde_json::to_writer(&mut bytes, value).expect("wire types are valid JSON");
+    String::from_utf8(bytes).expect("JSON is UTF-8")
 }
 
 /// A `View` message around a `TableView` that was encoded once for everybody.

@@ -12,10 +12,11 @@ use futures_util::future::{BoxFuture, OptionFuture};
 use futures_util::{FutureExt, SinkExt, StreamExt};
 use rollbook_protocol::wire::ServerMessage;
 use rollbook_protocol::{InputId, Refusal, RefusalKind};
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::time::{Instant, MissedTickBehavior, timeout};
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control, Data, OpCode};
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
@@ -27,8 +28,10 @@ use crate::limits::reached;
 use following::Following;
 pub(crate) use requests::READ_COST;
 
-/// tungstenite's own buffers would cost 136 KiB a connection.
-const BUFFER_BYTES: usize = 4096;
+/// Enough for a move. tungstenite's own choice would cost 128 KiB a connection.
+const READ_BYTES: usize = 1024;
+/// History is written in pieces of about this size.
+const WRITE_BYTES: usize = 16 * 1024;
 
 /// Why a connection is over.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +47,8 @@ enum End {
 struct Connection<S> {
     hub: Arc<Hub>,
     socket: WebSocketStream<S>,
+    /// Frames to write. tungstenite would keep a buffer as large as the longest burst for good.
+    unsent: Vec<u8>,
     encoding: Encoding,
     address: Address,
     id: u64,
@@ -87,8 +92,7 @@ async fn attend<S: AsyncRead + AsyncWrite + Unpin + Send>(
 ) {
     let most = Some(hub.limits().max_message_bytes);
     let config = WebSocketConfig::default()
-        .read_buffer_size(BUFFER_BYTES)
-        .write_buffer_size(4 * BUFFER_BYTES)
+        .read_buffer_size(READ_BYTES)
         .max_message_size(most)
         .max_frame_size(most);
     let socket =
@@ -97,6 +101,7 @@ async fn attend<S: AsyncRead + AsyncWrite + Unpin + Send>(
     let mut connection = Connection {
         hub: hub.clone(),
         socket,
+        unsent: Vec::new(),
         encoding,
         address,
         id,
@@ -220,23 +225,47 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
 
     /// Writes only when the buffer is full. A client that takes nothing for too long is dropped.
     async fn queue(&mut self, frame: Message) -> Result<(), End> {
-        let written = timeout(self.hub.limits().silence_time, self.socket.feed(frame)).await;
-        written.ok().and_then(Result::ok).ok_or(End::Lost)
+        let opcode = match frame {
+            Message::Text(_) => OpCode::Data(Data::Text),
+            Message::Ping(_) => OpCode::Control(Control::Ping),
+            _ => OpCode::Data(Data::Binary),
+        };
+        let (header, payload) = (FrameHeader { opcode, ..Default::default() }, frame.into_data());
+        self.unsent.reserve(header.len(payload.len() as u64) + payload.len());
+        header.format(payload.len() as u64, &mut self.unsent).map_err(|_| End::Lost)?;
+        self.unsent.extend_from_slice(&payload);
+        if self.unsent.len() < WRITE_BYTES { Ok(()) } else { self.flush().await }
     }
 
     async fn flush(&mut self) -> Result<(), End> {
-        let written = timeout(self.hub.limits().silence_time, self.socket.flush()).await;
+        let written = timeout(self.hub.limits().silence_time, self.write_unsent()).await;
         written.ok().and_then(Result::ok).ok_or(End::Lost)
+    }
+
+    /// It can be cancelled and called again.
+    async fn write_unsent(&mut self) -> Result<(), Error> {
+        // tungstenite may be halfway through a pong.
+        self.socket.flush().await?;
+        let stream = self.socket.get_mut();
+        while !self.unsent.is_empty() {
+            match stream.write(&self.unsent).await? {
+                0 => return Err(Error::ConnectionClosed),
+                written => drop(self.unsent.drain(..written)),
+            }
+        }
+        self.unsent = Vec::new();
+        Ok(stream.flush().await?)
     }
 
     async fn hang_up(&mut self, goodbye: Option<CloseFrame>) {
         let dismissed = goodbye.is_some();
+        let _ = self.write_unsent().await;
         let _ = self.socket.close(goodbye).await;
         let _ = self.socket.flush().await;
         if dismissed {
             // Closing with input unread would reset the connection, and lose our last words.
             let stream = self.socket.get_mut();
-            let _ = tokio::io::AsyncWriteExt::shutdown(stream).await;
+            let _ = stream.shutdown().await;
             let _ = tokio::io::copy(stream, &mut tokio::io::sink()).await;
         }
     }
