@@ -44,7 +44,9 @@ impl Runner {
             None => None,
         };
         // A finished record takes no more entries, but its chat can still be tidied.
-        if erased.is_none() || self.table.state().outcome().is_none() {
+        if erased.is_some() && self.table.state().outcome().is_some() {
+            self.table.check_signed(&draft)?;
+        } else {
             batch.records.push(self.table.act(batch.time.now, draft)?);
         }
         let seq = self.table.state().seq();

@@ -1,7 +1,10 @@
 //! Table, team and private chat, written posts, muting and erasing.
 
+use std::time::Duration;
+
 use rollbook_protocol::audit::{Verdict, audit};
-use rollbook_protocol::{game::Games, transcript::Transcript};
+use rollbook_protocol::record::Signer;
+use rollbook_protocol::{SecretKey, game::Games, transcript::Transcript};
 use serde_json::json;
 
 use crate::script::{Site, assert_refused, unique};
@@ -107,4 +110,22 @@ async fn an_erased_post_is_gone_and_the_game_still_audits() {
     let report =
         audit(&Games::stock(), &Transcript::read(text.as_bytes()).unwrap(), &Default::default());
     assert_eq!(report.verdict, Verdict::Complete);
+}
+
+#[tokio::test]
+async fn a_host_with_a_key_must_sign_an_erasure_after_the_end_too() {
+    let site = Site::with(|config| config.limits.idle_time_live = Duration::from_secs(1)).await;
+    let mut host = site.connect("", &unique(32)).await;
+    let key = Signer::new(&SecretKey([7; 32])).public_key();
+    let settings = json!({"game": "swarm"});
+    let create = json!({"id": unique(16), "token": host.token, "key": key, "settings": settings});
+    host.send(json!({"create": create})).await;
+    host.table = host.hear("created").await["about"]["table"].as_str().unwrap().into();
+    host.subscribe(0).await;
+    while host.view()["table"]["phase"] != "finished" {
+        host.hear("view").await;
+    }
+    host.say(json!("table"), "Nobody came.").await.unwrap();
+    assert_refused(host.play("erase 1").await, "forbidden", "must be signed");
+    assert_eq!(host.chat(), ["Nobody came."]);
 }
