@@ -33,9 +33,10 @@ impl Outages {
         self.spans.push((since.min(now), now));
     }
 
+    /// A disk's outage may have covered some of it already.
     pub fn add(&mut self, from: u64, to: u64) {
         if self.since.is_none() {
-            self.spans.push((from, to));
+            self.spans.push((self.spans.last().map_or(from, |last| last.1.max(from)), to));
         }
     }
 
@@ -130,4 +131,13 @@ impl Stored {
         }
         summary.played_out += u64::from(replica.state().outcome() != Some(&Outcome::Closed));
     }
+}
+
+#[test]
+fn a_freeze_within_a_disks_outage_counts_once() {
+    let mut outages = Outages::default();
+    outages.begin(100);
+    outages.end(5200);
+    outages.add(200, 5200);
+    assert_eq!(outages.between(0, 9000), 5100);
 }
