@@ -28,7 +28,9 @@ pub fn programs() -> Result<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let debian = std::fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
     let mut folders = std::env::split_paths(&path).chain(debian.map(|v| v.path().join("bin")));
-    folders.find(|folder| folder.join("initdb").exists()).context("PostgreSQL is not installed")
+    // The PATH may hold a link to `initdb` alone.
+    let initdb = folders.find_map(|folder| folder.join("initdb").canonicalize().ok());
+    initdb.and_then(|path| Some(path.parent()?.into())).context("PostgreSQL is not installed")
 }
 
 impl Postgres {
