@@ -12,6 +12,8 @@ use crate::clock::Clock;
 use crate::metrics::Metrics;
 
 const GROUP: usize = 1024;
+/// The longest that a group waits for others to join it.
+const GATHERING: Duration = Duration::from_millis(10);
 /// An idle server still stores its clock this often. A crash gives players up to this much extra.
 const PULSE: Duration = Duration::from_secs(2);
 /// How soon a failed disk is tried again.
@@ -41,6 +43,7 @@ impl Writer {
             if timeout(patience, jobs.recv_many(&mut group, GROUP)).await == Ok(0) {
                 return;
             }
+            gather(&mut jobs, &mut group).await;
             let (mut changes, mut answers) = (Vec::new(), Vec::new());
             for job in group {
                 match job {
@@ -89,5 +92,16 @@ impl Writer {
             self.failure.send_replace(result.clone().err());
         }
         result
+    }
+}
+
+/// Lets the tables that are ready run first, until a turn brings nothing more. A sync costs as much
+/// CPU as several moves, so a busy server makes fewer, and an idle one does not wait.
+async fn gather(jobs: &mut mpsc::UnboundedReceiver<Job>, group: &mut Vec<Job>) {
+    let (began, mut gathered) = (Instant::now(), 0);
+    while gathered < group.len() && began.elapsed() < GATHERING {
+        gathered = group.len();
+        tokio::task::yield_now().await;
+        group.extend(std::iter::from_fn(|| jobs.try_recv().ok()).take(GROUP - gathered));
     }
 }
