@@ -8,24 +8,28 @@ use async_trait::async_trait;
 use rollbook_protocol::record::Record;
 use rollbook_protocol::wire::Listing;
 use rollbook_protocol::{SecretKey, TableCode};
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::sync::{Mutex, MutexGuard, Semaphore};
 
 use super::disk::{Disk, Write};
 use super::{Change, Cover, Database, House, PAGE_BYTES, Standing, StoreError, StoredChat, layout};
 use crate::clock::Time;
 
 const RUN_BYTES: usize = 16 * 1024;
+/// Each thread that has used sled keeps megabytes of its garbage, so few may read at once.
+const READERS: usize = 4;
 
 pub(crate) struct Local {
     disk: Arc<dyn Disk>,
     /// Held for the whole of each commit.
     turn: Mutex<()>,
+    readers: Semaphore,
     retired: AtomicBool,
 }
 
 impl Local {
     pub fn new(disk: Arc<dyn Disk>) -> Self {
-        Self { disk, turn: Mutex::default(), retired: AtomicBool::default() }
+        let readers = Semaphore::new(READERS);
+        Self { disk, turn: Mutex::default(), readers, retired: AtomicBool::default() }
     }
 
     async fn on_disk<T: Send + 'static>(
@@ -38,6 +42,14 @@ impl Local {
         let disk = self.disk.clone();
         let done = tokio::task::spawn_blocking(move || work(&*disk)).await;
         done.unwrap_or_else(|error| Err(StoreError::Failed(error.to_string())))
+    }
+
+    async fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&dyn Disk) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let _reading = self.readers.acquire().await;
+        self.on_disk(work).await
     }
 
     /// Commits whatever `draft` writes.
@@ -61,7 +73,7 @@ impl Local {
 #[async_trait]
 impl Database for Local {
     async fn house(&self) -> Result<House, StoreError> {
-        self.on_disk(|disk| {
+        self.read(|disk| {
             Ok(House {
                 key: layout::get(disk, layout::IDENTITY)?,
                 time: layout::get(disk, layout::CLOCK)?,
@@ -95,11 +107,11 @@ impl Database for Local {
     }
 
     async fn cover(&self, table: TableCode) -> Result<Option<Cover>, StoreError> {
-        self.on_disk(move |disk| layout::get(disk, &layout::cover(table))).await
+        self.read(move |disk| layout::get(disk, &layout::cover(table))).await
     }
 
     async fn records(&self, table: TableCode, from: u64) -> Result<Vec<Record>, StoreError> {
-        self.on_disk(move |disk| {
+        self.read(move |disk| {
             let (first, last) = (layout::run(table, from), layout::run(table, u64::MAX));
             let runs = layout::read::<Vec<Record>>(disk, &first, &last, PAGE_BYTES)?;
             let records = runs.into_iter().flat_map(|(_, run)| run);
@@ -117,7 +129,7 @@ impl Database for Local {
         if after >= last {
             return Ok(Vec::new());
         }
-        self.on_disk(move |disk| {
+        self.read(move |disk| {
             let (first, last) = (layout::chat(table, after + 1), layout::chat(table, last));
             let page = layout::read(disk, &first, &last, PAGE_BYTES)?;
             Ok(page.into_iter().map(|(_, stored)| stored).collect())
@@ -131,7 +143,7 @@ impl Database for Local {
         most: usize,
         skip: HashSet<TableCode>,
     ) -> Result<Vec<TableCode>, StoreError> {
-        self.on_disk(move |disk| {
+        self.read(move |disk| {
             let mut due = Vec::new();
             let last = layout::after(&[layout::WAKES, &uptime.to_be_bytes()].concat());
             disk.scan(layout::WAKES, &last, &mut |key, _| {
@@ -144,7 +156,7 @@ impl Database for Local {
     }
 
     async fn listings(&self, most: usize) -> Result<Vec<Listing>, StoreError> {
-        self.on_disk(move |disk| {
+        self.read(move |disk| {
             let page = layout::read(disk, layout::LISTINGS, layout::LISTINGS, most * 128)?;
             Ok(page.into_iter().map(|(_, listing)| listing).take(most).collect())
         })
@@ -152,7 +164,7 @@ impl Database for Local {
     }
 
     async fn unfinished(&self) -> Result<usize, StoreError> {
-        self.on_disk(|disk| {
+        self.read(|disk| {
             let mut unfinished = 0;
             disk.scan(layout::WAKES, &layout::after(layout::WAKES), &mut |_, _| {
                 unfinished += 1;
@@ -164,7 +176,7 @@ impl Database for Local {
     }
 
     async fn next_table(&self, after: Option<TableCode>) -> Result<Option<TableCode>, StoreError> {
-        self.on_disk(move |disk| {
+        self.read(move |disk| {
             let mut firsts = Vec::new();
             // A table that has lost its cover still has records.
             for kind in [layout::COVERS, layout::RUNS] {
