@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::thread::{CpuSet, sched_setaffinity};
 use tempfile::TempDir;
 
 use crate::process::field;
@@ -58,6 +59,21 @@ impl Machine {
         command.args(["-c", &list.join(",")]).arg(program).stdin(Stdio::null());
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command
+    }
+
+    /// Shares the items out among all the cores, and says whether each holds.
+    pub fn all_hold<T: Sync>(&self, items: &[T], holds: impl Fn(&T) -> bool + Sync) -> bool {
+        let shares = items.chunks(items.len().div_ceil(self.cores.len()).max(1));
+        let check = |core: usize, share: &[T]| {
+            let mut only = CpuSet::new();
+            only.set(core);
+            sched_setaffinity(None, &only).is_ok() && share.iter().all(&holds)
+        };
+        std::thread::scope(|scope| {
+            let spawn = |(&core, share)| scope.spawn(move || check(core, share));
+            let threads: Vec<_> = self.cores.iter().zip(shares).map(spawn).collect();
+            threads.into_iter().all(|thread| thread.join().unwrap_or(false))
+        })
     }
 
     pub fn folder(&self) -> Result<TempDir> {

@@ -4,13 +4,14 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use ed25519_dalek::{Signature, VerifyingKey};
+use rollbook_protocol::Hash;
 use rollbook_protocol::game::Games;
-use rollbook_protocol::record::{Action, Body, Input, Place, Receipt, Record, Verifier};
+use rollbook_protocol::record::{Action, Body, Input, Place, Receipt, Record};
 use rollbook_protocol::replica::Replica;
 use rollbook_protocol::simulate::Simulation;
 use rollbook_protocol::transcript::Transcript;
 use rollbook_protocol::wire::Settings;
-use rollbook_protocol::{Hash, Signature};
 
 use super::Bench;
 use crate::figures::{Runs, us_each};
@@ -27,7 +28,7 @@ const GAMES: [(&str, Option<&str>); 4] = [
 
 /// A signature with all but the check itself done beforehand.
 struct Signed {
-    key: Verifier,
+    key: VerifyingKey,
     digest: Hash,
     signature: Signature,
 }
@@ -40,8 +41,10 @@ pub fn folder(bench: &Bench, runs: &mut Runs) -> Result<()> {
     audit.arg("audit").arg(folder.path());
     for _ in 0..bench.sizes.runs {
         let before = Stat::own()?;
-        let valid = inputs.iter().all(|s| s.key.verifies(&s.digest, &s.signature));
-        ensure!(valid && receipts.iter().all(Receipt::is_signed), "a signature is not valid");
+        let is_valid = |s: &Signed| s.key.verify_strict(&s.digest.0, &s.signature).is_ok();
+        let valid = bench.machine.all_hold(&inputs, is_valid)
+            && bench.machine.all_hold(&receipts, Receipt::is_signed);
+        ensure!(valid, "a signature is not valid");
         let began = Instant::now();
         let printed = run(&mut audit)?;
         let (time, after) = (began.elapsed(), Stat::own()?);
@@ -95,7 +98,8 @@ fn signatures_in(games: &Games, records: &[Record]) -> Result<Vec<Signed>> {
             (None, Some(Action::Join { credential, .. })) => Some(*credential),
             _ => None,
         };
-        let key = credential.and_then(|credential| Verifier::new(&credential.key?));
+        let key =
+            credential.and_then(|credential| VerifyingKey::from_bytes(&credential.key?.0).ok());
         let (key, proof) = key.zip(act.proof).context("an input is not signed")?;
         let place = Place { table: records[0].hash, by: act.by, count: act.count };
         let seal = match &act.body {
@@ -104,7 +108,11 @@ fn signatures_in(games: &Games, records: &[Record]) -> Result<Vec<Signed>> {
         };
         let seen = &records[proof.seen as usize].hash;
         let digest = place.digest(act.prompt, seen, &seal, &act.id, &act.extension.0);
-        signatures.push(Signed { key, digest, signature: proof.signature });
+        signatures.push(Signed {
+            key,
+            digest,
+            signature: Signature::from_bytes(&proof.signature.0),
+        });
     }
     Ok(signatures)
 }
