@@ -13,7 +13,7 @@ pub struct DecodeError(String);
 /// # Panics
 /// If `value` uses a serde feature that bincode lacks, such as `flatten`.
 pub fn encode<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(128);
+    let mut bytes = Vec::with_capacity(512);
     bincode::serde::encode_into_std_write(value, &mut bytes, standard())
         .expect("the type encodes as bincode");
     bytes
