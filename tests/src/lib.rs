@@ -16,6 +16,7 @@ mod mock;
 mod person;
 mod process;
 mod server;
+mod stored;
 
 use std::time::{Duration, Instant};
 
@@ -24,6 +25,7 @@ pub use mock::{Mock, Stage};
 pub use person::Person;
 pub use process::{Output, Running};
 pub use server::Server;
+pub use stored::{Stored, StoredGame};
 
 /// Long enough for a machine that is busy with other things.
 pub const PATIENCE: Duration = Duration::from_secs(90);

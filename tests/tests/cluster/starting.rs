@@ -1,6 +1,6 @@
 //! The databases that a node accepts, and those that it refuses.
 
-use rollbook_tests::Output;
+use rollbook_tests::{Output, Stored};
 
 use crate::nodes::{Node, spawn};
 use crate::throwaway::{PASSWORD, Throwaway};
@@ -79,4 +79,16 @@ fn a_restore_waits_for_the_nodes_to_stop() {
     node.signal("TERM");
     node.wait_for_exit();
     node.run(&["restore", &file]).ok();
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_databases_of_earlier_releases_go_on() {
+    for stored in Stored::all() {
+        let database = Throwaway::start();
+        database.sql(&format!("\\i '{}'", stored.path("database.sql").display()));
+        let node = Node::start(["--database", &database.url()]);
+        node.run(&["check"]).ok().says("None is damaged");
+        stored.play_out(&node.url());
+    }
 }

@@ -88,7 +88,8 @@ impl Throwaway {
 
     #[track_caller]
     pub fn sql(&self, sql: &str) -> String {
-        run(Command::new(self.binaries.join("psql")).args(["-XAtc", sql, &self.url()]))
+        let flags = ["-XAt", "-v", "ON_ERROR_STOP=1", "-c", sql];
+        run(Command::new(self.binaries.join("psql")).args(flags).arg(self.url()))
     }
 
     /// Stops it without a checkpoint, so that it must recover from its log.
