@@ -2,7 +2,7 @@
 
 use rollbook_protocol::record::{Mismatch, Record};
 use rollbook_protocol::story::Cast;
-use rollbook_protocol::view::You;
+use rollbook_protocol::view::{TableView, You};
 use rollbook_protocol::wire::{ClientMessage, Delivered, ServerMessage};
 use rollbook_protocol::{Hash, Refusal, RefusalKind, codec, text};
 use tokio_tungstenite::tungstenite::Message;
@@ -17,7 +17,7 @@ impl Encoding {
     pub fn frame(self, message: &ServerMessage) -> Message {
         match self {
             Encoding::Bincode => Message::binary(codec::encode(message)),
-            Encoding::Json => Message::text(json(message).as_str()),
+            Encoding::Json => Message::text(json(message)),
         }
     }
 
@@ -51,15 +51,29 @@ impl Encoding {
 }
 
 pub(crate) fn json(value: &impl serde::Serialize) -> String {
-    // Room for most views, since growing a buffer costs as much as filling it.
-    let mut bytes = Vec::with_capacity(4096);
-    serde_json::to_writer(&mut bytes, value).expect("wire types are valid JSON");
-    String::from_utf8(bytes).expect("JSON is UTF-8")
+    serde_json::to_string(value).expect("wire types are valid JSON")
 }
 
-/// A `View` message around a `TableView` that was encoded once for everybody.
-pub(crate) fn view(table: &str, you: Option<&You>) -> Message {
-    Message::text([r#"{"view":{"table":"#, table, r#","you":"#, &json(&you), "}}"].concat())
+/// Makes `View` messages around a `TableView` that is encoded once for everybody.
+pub(crate) struct Views {
+    table: Vec<u8>,
+    you: Vec<u8>,
+}
+
+impl Views {
+    pub fn of(table: &TableView) -> Self {
+        // Room for most views, since growing a buffer costs as much as filling it.
+        let mut views = Self { table: Vec::with_capacity(4096), you: Vec::with_capacity(4096) };
+        serde_json::to_writer(&mut views.table, table).expect("wire types are valid JSON");
+        views
+    }
+
+    /// One viewer's message, in parts.
+    pub fn with(&mut self, you: Option<&You>) -> [&[u8]; 5] {
+        self.you.clear();
+        serde_json::to_writer(&mut self.you, &you).expect("wire types are valid JSON");
+        [br#"{"view":{"table":"#, &self.table, br#","you":"#, &self.you, b"}}"]
+    }
 }
 
 /// One message, encoded at most once for each subprotocol.
@@ -67,7 +81,7 @@ pub(crate) fn view(table: &str, you: Option<&You>) -> Message {
 pub(crate) struct Shared([Option<Message>; 2]);
 
 impl Shared {
-    pub fn get(&mut self, encoding: Encoding, encode: impl FnOnce() -> Message) -> Message {
-        self.0[encoding as usize].get_or_insert_with(encode).clone()
+    pub fn get(&mut self, encoding: Encoding, encode: impl FnOnce() -> Message) -> &Message {
+        self.0[encoding as usize].get_or_insert_with(encode)
     }
 }

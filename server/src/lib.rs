@@ -22,6 +22,7 @@ mod hub;
 mod limits;
 mod metrics;
 mod notices;
+mod outlet;
 mod random;
 mod runner;
 mod server;
@@ -35,7 +36,7 @@ pub use limits::Limits;
 pub use server::{Server, StartError};
 
 /// Every lock here guards data that is whole between statements, so a panic poisons nothing.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+fn lock<T: ?Sized>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 

@@ -198,7 +198,7 @@ pub(crate) async fn ask(
 /// Serves another node. `unproved` is held until it has shown that it is one.
 pub(crate) async fn answer<S>(hub: Arc<Hub>, stream: S, unproved: impl Send)
 where
-    S: AsyncRead + AsyncWrite + Unpin + Send,
+    S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
 {
     let Some(link) = &hub.link else { return };
     let greeted = timeout(hub.limits().handshake_time, async {

@@ -5,33 +5,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use rollbook_protocol::record::Record;
 use rollbook_protocol::wire::{ServerMessage, Subscribe};
 use rollbook_protocol::{Hash, Refusal, RefusalKind, TableCode};
-use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::sync::mpsc::{self, error::TryRecvError};
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::{Connection, End};
-use crate::runner::{Mark, Push, Request, Snapshot, Subscriber};
+use crate::outlet::Position;
+use crate::runner::{Request, Snapshot, Subscriber};
 use crate::store::StoreError;
 
-/// How many frames a subscriber may be behind before it must read from the store.
-const FEED: usize = 256;
-
+#[derive(Clone, Copy)]
 pub(super) struct Following {
     pub table: TableCode,
     pub token_hash: Option<Hash>,
-    feed: mpsc::Receiver<Push>,
-    next_seq: u64,
-    last_chat: u64,
-    caught_up: bool,
-}
-
-impl Following {
-    /// `None` when the runner has cut the feed.
-    pub async fn next(&mut self) -> Option<Push> {
-        self.feed.recv().await
-    }
 }
 
 /// Why history could not be sent.
@@ -52,26 +38,13 @@ impl From<StoreError> for Broken {
     }
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
+impl Connection {
     pub(super) async fn follow(&mut self, wanted: Subscribe) -> Result<(), End> {
         self.unfollow(false);
         let (table, token_hash) = (wanted.table, wanted.token.map(|token| token.hash()));
-        let (sender, feed) = mpsc::channel(FEED);
         // Set first, so that the runner is told of our leaving however this ends.
-        self.following = Some(Following {
-            table,
-            token_hash,
-            feed,
-            next_seq: 0,
-            last_chat: 0,
-            caught_up: false,
-        });
-        let subscriber = Subscriber {
-            connection: self.id,
-            token_hash,
-            encoding: self.encoding,
-            feed: Some(sender),
-        };
+        self.following = Some(Following { table, token_hash });
+        let subscriber = self.subscriber(token_hash);
         let hub = self.hub.clone();
         let barred_there = self.guest.as_ref().and_then(|guest| guest.barred.clone());
         let attach = |barred: Option<Refusal>| {
@@ -97,61 +70,41 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
             }
         };
         self.send(ServerMessage::Subscribed { about: Box::new(snapshot.about.clone()) }).await?;
-        let from = wanted.from.unwrap_or(snapshot.receipt.seq + 1);
-        let sent = self
-            .send_history(&snapshot, from, wanted.chat_after.unwrap_or(snapshot.last_chat))
-            .await;
+        let from = Position {
+            next_seq: wanted.from.unwrap_or(snapshot.receipt.seq + 1),
+            last_chat: wanted.chat_after.unwrap_or(snapshot.last_chat),
+        };
+        let sent = self.send_history(&snapshot, from).await;
         self.carry_on(sent).await
+    }
+
+    fn subscriber(&self, token_hash: Option<Hash>) -> Subscriber {
+        let feed = Some(self.outlet.feed());
+        Subscriber { connection: self.id, token_hash, encoding: self.encoding, feed }
     }
 
     pub(super) fn unfollow(&mut self, lost: bool) {
         if let Some(following) = self.following.take() {
+            self.outlet.unsubscribe();
             self.hub.send(following.table, Request::Detach { connection: self.id, lost });
         }
     }
 
-    pub(super) async fn forward(&mut self, push: Option<Push>) -> Result<(), End> {
-        let Some(following) = &mut self.following else { return Ok(()) };
-        let Some(Push { frame, mark }) = push else {
-            let attached = Box::pin(self.attach_again()).await;
-            return self.carry_on(attached).await;
+    /// Reads on from the store if we fell behind, or the runner started afresh.
+    pub(super) async fn mend_feed(&mut self) -> Result<(), End> {
+        let Some((following, from)) = self.following.zip(self.outlet.cut_at()) else {
+            return Ok(());
         };
-        match mark {
-            Mark::Entry(seq) => following.next_seq = seq + 1,
-            Mark::Chat(cursor) => following.last_chat = following.last_chat.max(cursor),
-            Mark::CaughtUp if std::mem::replace(&mut following.caught_up, true) => return Ok(()),
-            Mark::CaughtUp | Mark::None => {}
-        }
-        self.queue(frame).await
+        let attached = Box::pin(self.attach_again(following, from)).await;
+        self.carry_on(attached).await
     }
 
-    /// Forwards what the feed holds now.
-    pub(super) async fn forward_all(&mut self) -> Result<(), End> {
-        for _ in 0..FEED + 2 {
-            match self.following.as_mut().map(|following| following.feed.try_recv()) {
-                Some(Ok(push)) => self.forward(Some(push)).await?,
-                Some(Err(TryRecvError::Disconnected)) => self.forward(None).await?,
-                Some(Err(TryRecvError::Empty)) | None => break,
-            }
-        }
-        Ok(())
-    }
-
-    /// We fell behind, or the runner started afresh.
-    async fn attach_again(&mut self) -> Result<(), Broken> {
-        let Some(following) = &mut self.following else { return Ok(()) };
-        let (sender, feed) = mpsc::channel(FEED);
-        following.feed = feed;
-        let Following { table, token_hash, next_seq, last_chat, .. } = *following;
-        let subscriber = Subscriber {
-            connection: self.id,
-            token_hash,
-            encoding: self.encoding,
-            feed: Some(sender),
-        };
-        let snapshot =
-            self.hub.ask(table, |reply| Request::Attach { subscriber, barred: None, reply }).await;
-        self.send_history(&snapshot.map_err(Broken::Table)?, next_seq, last_chat).await
+    async fn attach_again(&mut self, following: Following, from: Position) -> Result<(), Broken> {
+        self.flush().await?;
+        let subscriber = self.subscriber(following.token_hash);
+        let attach = |reply| Request::Attach { subscriber, barred: None, reply };
+        let snapshot = self.hub.ask(following.table, attach).await;
+        self.send_history(&snapshot.map_err(Broken::Table)?, from).await
     }
 
     /// A subscription that cannot go on ends its connection, so that no client waits on a dead one.
@@ -166,14 +119,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
         }
     }
 
-    async fn send_history(
-        &mut self,
-        snapshot: &Snapshot,
-        from: u64,
-        chat_after: u64,
-    ) -> Result<(), Broken> {
+    async fn send_history(&mut self, snapshot: &Snapshot, from: Position) -> Result<(), Broken> {
         let (table, last) = (snapshot.about.table, snapshot.receipt.seq);
-        let mut next_seq = from;
+        let Position { mut next_seq, last_chat: mut after } = from;
         while next_seq <= last {
             let page = self.hub.store.records(table, next_seq).await?;
             if page.first().is_none_or(|first| first.seq != next_seq) {
@@ -190,7 +138,6 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
                 tokio::task::coop::consume_budget().await;
             }
         }
-        let mut after = chat_after;
         loop {
             let page = self.hub.store.chat(table, after, snapshot.last_chat).await?;
             let Some(latest) = page.last() else { break };
@@ -199,9 +146,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
                 self.send(ServerMessage::Chat(stored.message)).await?;
             }
         }
-        if let Some(following) = &mut self.following {
-            (following.next_seq, following.last_chat) = (next_seq, snapshot.last_chat);
-        }
+        self.outlet.go_live(Position { next_seq, last_chat: snapshot.last_chat });
         // We were writing, not listening.
         self.heard_at = Instant::now();
         Ok(())

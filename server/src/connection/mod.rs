@@ -12,11 +12,10 @@ use futures_util::future::{BoxFuture, OptionFuture};
 use futures_util::{FutureExt, SinkExt, StreamExt};
 use rollbook_protocol::wire::ServerMessage;
 use rollbook_protocol::{InputId, Refusal, RefusalKind};
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::io::AsyncWriteExt;
 use tokio::time::{Instant, MissedTickBehavior, timeout};
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
-use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control, Data, OpCode};
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
@@ -25,13 +24,12 @@ use crate::frame::Encoding;
 use crate::gate::Address;
 use crate::hub::Hub;
 use crate::limits::reached;
+use crate::outlet::{Outlet, Stream};
 use following::Following;
 pub(crate) use requests::READ_COST;
 
 /// Enough for a move. tungstenite's own choice would cost 128 KiB a connection.
 const READ_BYTES: usize = 1024;
-/// History is written in pieces of about this size.
-const WRITE_BYTES: usize = 16 * 1024;
 
 /// Why a connection is over.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,11 +42,10 @@ enum End {
     Dismissed(CloseCode),
 }
 
-struct Connection<S> {
+struct Connection {
     hub: Arc<Hub>,
-    socket: WebSocketStream<S>,
-    /// Frames to write. tungstenite would keep a buffer as large as the longest burst for good.
-    unsent: Vec<u8>,
+    socket: WebSocketStream<Outlet>,
+    outlet: Outlet,
     encoding: Encoding,
     address: Address,
     id: u64,
@@ -63,29 +60,25 @@ struct Connection<S> {
 }
 
 /// Serves a socket whose handshake is done. `early` is what was read beyond the handshake.
-pub(crate) async fn serve<S>(
+pub(crate) async fn serve(
     hub: Arc<Hub>,
-    stream: S,
+    stream: impl Stream,
     early: Vec<u8>,
     encoding: Encoding,
     address: Address,
-) where
-    S: AsyncRead + AsyncWrite + Unpin + Send,
-{
-    attend(hub, stream, early, (encoding, address), None).await;
+) {
+    attend(hub, Outlet::new(stream), early, (encoding, address), None).await;
 }
 
 /// Serves a client whose frames another node relays.
-pub(crate) async fn serve_guest<S>(hub: Arc<Hub>, stream: S, guest: Guest)
-where
-    S: AsyncRead + AsyncWrite + Unpin + Send,
-{
-    attend(hub, stream, Vec::new(), (guest.encoding(), guest.address), Some(Box::new(guest))).await;
+pub(crate) async fn serve_guest(hub: Arc<Hub>, stream: impl Stream, guest: Guest) {
+    let client = (guest.encoding(), guest.address);
+    attend(hub, Outlet::new(stream), Vec::new(), client, Some(Box::new(guest))).await;
 }
 
-async fn attend<S: AsyncRead + AsyncWrite + Unpin + Send>(
+async fn attend(
     hub: Arc<Hub>,
-    stream: S,
+    outlet: Outlet,
     early: Vec<u8>,
     (encoding, address): (Encoding, Address),
     guest: Option<Box<Guest>>,
@@ -96,12 +89,13 @@ async fn attend<S: AsyncRead + AsyncWrite + Unpin + Send>(
         .max_message_size(most)
         .max_frame_size(most);
     let socket =
-        WebSocketStream::from_partially_read(stream, early, Role::Server, Some(config)).await;
+        WebSocketStream::from_partially_read(outlet.clone(), early, Role::Server, Some(config))
+            .await;
     let (id, heard_at) = (hub.next_connection(), Instant::now());
     let mut connection = Connection {
         hub: hub.clone(),
         socket,
-        unsent: Vec::new(),
+        outlet,
         encoding,
         address,
         id,
@@ -126,12 +120,15 @@ async fn attend<S: AsyncRead + AsyncWrite + Unpin + Send>(
     let goodbye = match end {
         End::Lost => return hub.metrics.dropped_connections.add(1),
         End::Closed => None,
-        End::Dismissed(code) => Some(CloseFrame { code, reason: Default::default() }),
+        // The table's runner may have heard of the stop before we did.
+        End::Dismissed(_) if *hub.stopping.borrow() => Some(CloseCode::Restart),
+        End::Dismissed(code) => Some(code),
     };
+    let goodbye = goodbye.map(|code| CloseFrame { code, reason: Default::default() });
     let _ = timeout(Duration::from_secs(1), connection.hang_up(goodbye)).await;
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
+impl Connection {
     async fn run(&mut self) -> Result<std::convert::Infallible, End> {
         let hello = ServerMessage::Hello {
             server_key: self.hub.signer.public_key(),
@@ -145,8 +142,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
         heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             self.flush().await?;
-            let (reading, feed) =
-                (self.pending.is_none(), self.following.as_mut().map(Following::next));
+            let reading = self.pending.is_none();
             let relayed = self.relay.as_mut().map(|relay| Box::pin(relay.next()));
             tokio::select! {
                 biased;
@@ -154,16 +150,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
                 Some(answer) = OptionFuture::from(self.pending.as_mut()) => self.answer(answer).await?,
                 frame = self.socket.next(), if reading => self.hear(frame).await?,
                 Some(frame) = OptionFuture::from(relayed) => Box::pin(self.pass_back(frame)).await?,
-                Some(push) = OptionFuture::from(feed) => {
-                    self.forward(push).await?;
-                    // An answer that is ready shares the packet of its entry.
-                    if let Some(answer) = self.pending.as_mut().and_then(FutureExt::now_or_never) {
-                        self.answer(answer).await?;
-                    }
-                }
+                () = self.outlet.needs_care() => {}
             }
             // However fast the client writes, it is still sent what happens.
-            self.forward_all().await?;
+            self.mend_feed().await?;
         }
     }
 
@@ -207,7 +197,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
     /// The entries that a request caused were pushed before it was answered, and go first.
     async fn answer(&mut self, answer: ServerMessage) -> Result<(), End> {
         self.pending = None;
-        self.forward_all().await?;
+        self.mend_feed().await?;
+        self.outlet.set_answering(false);
         self.send(answer).await
     }
 
@@ -225,43 +216,22 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
 
     /// Writes only when the buffer is full. A client that takes nothing for too long is dropped.
     async fn queue(&mut self, frame: Message) -> Result<(), End> {
-        let opcode = match frame {
-            Message::Text(_) => OpCode::Data(Data::Text),
-            Message::Ping(_) => OpCode::Control(Control::Ping),
-            _ => OpCode::Data(Data::Binary),
-        };
-        let (header, payload) = (FrameHeader { opcode, ..Default::default() }, frame.into_data());
-        self.unsent.reserve(header.len(payload.len() as u64) + payload.len());
-        header.format(payload.len() as u64, &mut self.unsent).map_err(|_| End::Lost)?;
-        self.unsent.extend_from_slice(&payload);
-        if self.unsent.len() < WRITE_BYTES { Ok(()) } else { self.flush().await }
+        if self.outlet.queue(&frame) { self.flush().await } else { Ok(()) }
     }
 
     async fn flush(&mut self) -> Result<(), End> {
-        let written = timeout(self.hub.limits().silence_time, self.write_unsent()).await;
+        let written = match self.outlet.flush().now_or_never() {
+            Some(written) => Ok(written),
+            None => timeout(self.hub.limits().silence_time, self.outlet.flush()).await,
+        };
         written.ok().and_then(Result::ok).ok_or(End::Lost)
-    }
-
-    /// It can be cancelled and called again.
-    async fn write_unsent(&mut self) -> Result<(), Error> {
-        // tungstenite may be halfway through a pong.
-        self.socket.flush().await?;
-        let stream = self.socket.get_mut();
-        while !self.unsent.is_empty() {
-            match stream.write(&self.unsent).await? {
-                0 => return Err(Error::ConnectionClosed),
-                written => drop(self.unsent.drain(..written)),
-            }
-        }
-        self.unsent = Vec::new();
-        Ok(stream.flush().await?)
     }
 
     async fn hang_up(&mut self, goodbye: Option<CloseFrame>) {
         let dismissed = goodbye.is_some();
-        let _ = self.write_unsent().await;
         let _ = self.socket.close(goodbye).await;
         let _ = self.socket.flush().await;
+        let _ = self.outlet.flush().await;
         if dismissed {
             // Closing with input unread would reset the connection, and lose our last words.
             let stream = self.socket.get_mut();

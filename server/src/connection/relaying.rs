@@ -2,7 +2,6 @@
 
 use futures_util::FutureExt;
 use rollbook_protocol::wire::Subscribe;
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
@@ -17,7 +16,7 @@ const RELAY_LOST: End = End::Dismissed(CloseCode::Again);
 /// The most frames passed back before the client is heard again.
 const BURST: usize = 256;
 
-impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
+impl Connection {
     pub(super) async fn subscribe(
         &mut self,
         wanted: Subscribe,

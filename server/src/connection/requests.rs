@@ -5,7 +5,6 @@ use futures_util::future::BoxFuture;
 use rollbook_protocol::record::{Charter, Credential, Pace};
 use rollbook_protocol::wire::{ClientMessage, Create, ServerMessage};
 use rollbook_protocol::{Hash, InputId, Refusal, RefusalKind, TableCode};
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_tungstenite::tungstenite::Message;
 
 use super::{Connection, End};
@@ -41,7 +40,7 @@ fn id_of(message: &ClientMessage) -> Option<InputId> {
     }
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
+impl Connection {
     pub(super) async fn take_request(&mut self, frame: &Message) -> Result<(), End> {
         let message = self.encoding.read(frame);
         if self.relay.is_some() && !matches!(message, Ok(ClientMessage::Subscribe(_))) {
@@ -59,7 +58,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Connection<S> {
             Ok(ClientMessage::Subscribe(wanted)) => {
                 return Box::pin(self.subscribe(wanted, frame)).await;
             }
-            Ok(message) => self.dispatch(message),
+            Ok(message) => {
+                self.outlet.set_answering(true);
+                self.dispatch(message).inspect_err(|_| self.outlet.set_answering(false))
+            }
             Err(refusal) => Err(refusal),
         };
         match pending {

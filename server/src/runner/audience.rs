@@ -1,5 +1,6 @@
 //! A table's subscribers: what each is sent, and who is still there.
 
+use std::borrow::Borrow;
 use std::time::Duration;
 
 use rollbook_protocol::MemberId;
@@ -9,13 +10,16 @@ use rollbook_protocol::wire::ServerMessage;
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::Message;
 
-use super::{Mark, Push, Subscriber};
+use super::Subscriber;
 use crate::Limits;
-use crate::frame::{self, Encoding, Shared};
+use crate::frame::{Encoding, Shared, Views};
+use crate::outlet::{Feed, Mark};
 use crate::store::StoredChat;
 
 /// Signing costs as much as a move, so a busy table's receipt covers all the entries of this long.
 const RECEIPT_SPACING: Duration = Duration::from_millis(500);
+/// How much longer a receipt waits for an entry whose packet it can share.
+const RECEIPT_PATIENCE: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub(super) struct Audience {
@@ -39,12 +43,8 @@ impl Subscriber {
         self.member(state).filter(|&member| state.seat_of(member).is_some())
     }
 
-    /// Never waits: a reader who falls behind slows nobody.
-    fn push(&mut self, mark: Mark, frame: impl FnOnce(Encoding) -> Message) {
-        let Some(feed) = &self.feed else { return };
-        if feed.try_send(Push { frame: frame(self.encoding), mark }).is_err() {
-            self.feed = None;
-        }
+    fn push<M: Borrow<Message>>(&mut self, mark: Mark, frame: impl FnOnce(Encoding) -> M) {
+        self.feed.take_if(|feed| !feed.push(mark, frame(self.encoding).borrow()));
     }
 }
 
@@ -143,35 +143,36 @@ impl Audience {
             .then(|| record.entry().expect("a table reads its own entry"));
         let (mut sealed, mut opened) = (Shared::default(), Shared::default());
         for (subscriber, lens) in self.subscribers.iter_mut().zip(lenses) {
-            subscriber.push(Mark::Entry(record.seq), |encoding| {
-                match with_secrets
-                    .as_ref()
-                    .filter(|_| !lens.everything)
-                    .map(|entry| record.through(lens, entry))
-                {
-                    None => opened.get(encoding, || encode(encoding, record.clone())),
-                    Some(seen) if seen.openings.is_empty() => {
-                        sealed.get(encoding, || encode(encoding, seen))
-                    }
-                    Some(seen) => encode(encoding, seen),
+            let (mark, seen) = (Mark::Entry(record.seq), with_secrets.as_ref());
+            match seen.filter(|_| !lens.everything).map(|entry| record.through(lens, entry)) {
+                None => subscriber.push(mark, |to| opened.get(to, || encode(to, record.clone()))),
+                Some(seen) if seen.openings.is_empty() => {
+                    subscriber.push(mark, |to| sealed.get(to, || encode(to, seen)));
                 }
-            });
+                Some(seen) => subscriber.push(mark, |to| encode(to, seen)),
+            }
         }
     }
 
     fn tell_views(&mut self, state: &State, lenses: &[Lens]) {
-        let (mut table, mut spectators) = (None, Shared::default());
+        let mut views = None;
         for (subscriber, lens) in
             self.subscribers.iter_mut().zip(lenses).filter(|(s, _)| s.encoding == Encoding::Json)
         {
-            subscriber.push(Mark::None, |encoding| {
-                let table: &String = table.get_or_insert_with(|| frame::json(&state.table_view()));
-                match lens.member.and_then(|member| state.you(member)) {
-                    Some(you) => frame::view(table, Some(&you)),
-                    None => spectators.get(encoding, || frame::view(table, None)),
-                }
+            subscriber.feed.take_if(|feed| {
+                let views = views.get_or_insert_with(|| Views::of(&state.table_view()));
+                let you = lens.member.and_then(|member| state.you(member));
+                !feed.push_text(&views.with(you.as_ref()))
             });
         }
+    }
+
+    /// Sends all that has been told.
+    pub fn flush(&mut self) {
+        self.subscribers
+            .iter_mut()
+            .flat_map(|subscriber| &mut subscriber.feed)
+            .for_each(Feed::flush);
     }
 
     /// For the last entry, which must be on disk.
@@ -182,13 +183,15 @@ impl Audience {
     }
 
     pub fn receipt_due(&self) -> Option<Instant> {
-        self.owes_receipt
-            .then(|| self.receipt_sent_at.map_or_else(Instant::now, |at| at + RECEIPT_SPACING))
+        let latest = |at| at + RECEIPT_SPACING + RECEIPT_PATIENCE;
+        self.owes_receipt.then(|| self.receipt_sent_at.map_or_else(Instant::now, latest))
     }
 
-    pub fn send_receipt_if_due(&mut self, state: &State, signer: &Signer) {
-        if !self.receipt_due().is_some_and(|due| due <= Instant::now() || state.outcome().is_some())
-        {
+    /// `told` is what has just been sent.
+    pub fn send_receipt_if_due(&mut self, state: &State, signer: &Signer, told: &[Record]) {
+        let Some(due) = self.receipt_due() else { return };
+        let early = if told.is_empty() { Duration::ZERO } else { RECEIPT_PATIENCE };
+        if Instant::now() + early < due && state.outcome().is_none() {
             return;
         }
         (self.owes_receipt, self.receipt_sent_at) = (false, Some(Instant::now()));

@@ -19,7 +19,7 @@ use rollbook_protocol::{Hash, Refusal, RefusalKind, TableCode};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::Instant;
 
-pub(crate) use request::{Mark, Push, Reply, Request, Snapshot, Subscriber};
+pub(crate) use request::{Reply, Request, Snapshot, Subscriber};
 
 use crate::hub::{Hub, not_found};
 use crate::store::{Cover, StoreError, Tenure};

@@ -7,11 +7,11 @@ use rollbook_protocol::story::Cast;
 use rollbook_protocol::view::About;
 use rollbook_protocol::wire::{Channel, NoticeSetting, Submission};
 use rollbook_protocol::{Hash, InputId, Refusal};
-use tokio::sync::{mpsc, oneshot};
-use tokio_tungstenite::tungstenite::Message;
+use tokio::sync::oneshot;
 
 use crate::frame::Encoding;
 use crate::gate::Address;
+use crate::outlet::Feed;
 
 pub(crate) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
 
@@ -93,19 +93,5 @@ pub(crate) struct Subscriber {
     pub token_hash: Option<Hash>,
     pub encoding: Encoding,
     /// The runner drops it when it is full. The connection then reads on from the store.
-    pub feed: Option<mpsc::Sender<Push>>,
-}
-
-/// A frame for a subscriber, and how far it takes them.
-pub(crate) struct Push {
-    pub frame: Message,
-    pub mark: Mark,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Mark {
-    Entry(u64),
-    Chat(u64),
-    CaughtUp,
-    None,
+    pub feed: Option<Feed>,
 }

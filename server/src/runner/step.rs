@@ -58,10 +58,11 @@ impl Runner {
             self.send_notices(notices);
         }
         self.audience.tell(self.table.state(), &batch.records, &batch.chat);
-        self.audience.send_receipt_if_due(self.table.state(), &self.hub.signer);
+        self.audience.send_receipt_if_due(self.table.state(), &self.hub.signer, &batch.records);
         for answer in batch.answers {
             self.answer(answer);
         }
+        self.audience.flush();
         Ok(())
     }
 
