@@ -121,6 +121,7 @@ impl SledDisk {
 impl Open {
     fn at(path: &Path) -> io::Result<Self> {
         forget_cached_pages(&path.join("db"))?;
+        remove_snapshot_drafts(path)?;
         let db = sled::Config::new()
             .path(path)
             .cache_capacity(CACHE_BYTES)
@@ -179,6 +180,18 @@ fn forget_cached_pages(log: &Path) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     rustix::fs::fadvise(&log, 0, None, rustix::fs::Advice::DontNeed)?;
     synced
+}
+
+/// sled writes a snapshot as it starts. If it dies meanwhile, it would take the draft for a damaged
+/// snapshot, and never start again. The one before is still there.
+fn remove_snapshot_drafts(folder: &Path) -> io::Result<()> {
+    for file in std::fs::read_dir(folder)? {
+        let path = file?.path();
+        if path.extension().is_some_and(|extension| extension == "generating") {
+            std::fs::remove_file(path)?;
+        }
+    }
+    Ok(())
 }
 
 /// sled panics at some errors of the disk.
@@ -250,6 +263,20 @@ mod tests {
                 assert_eq!(seen, [seen[0]; 100]);
             }
         });
+    }
+
+    #[test]
+    fn a_death_while_sled_writes_its_snapshot_is_no_damage() {
+        for draft in [&[][..], &[7; 100]] {
+            let folder = tempfile::tempdir().unwrap();
+            open(folder.path()).unwrap().commit(vec![(vec![1], Some(vec![9]))]).unwrap();
+            std::fs::write(folder.path().join("sled/snap.0000000000000100.generating"), draft)
+                .unwrap();
+            // sled's threads may hold its lock for a moment longer.
+            let pause = || std::thread::sleep(std::time::Duration::from_millis(10));
+            let disk = (0..500).find_map(|_| open(folder.path()).inspect_err(|_| pause()).ok());
+            assert_eq!(values(&disk.unwrap()), [9]);
+        }
     }
 
     #[test]
