@@ -10,10 +10,10 @@ use super::step::Batch;
 use crate::limits::{check_length, reached};
 use crate::store::{StoreError, StoredChat};
 
-/// A retry of a message is known for one if it comes within this many messages,
+/// A retry of a message is known for one if it comes within this many messages.
 const RECENT: usize = 256;
-/// or after a restart, if it is from this long before the last.
-const RECENT_MS: u64 = 10 * 60_000;
+/// Cursors are times, so the latest messages are sought in ever longer spans, from this one on.
+const FIRST_SPAN_MS: u64 = 60_000;
 
 #[derive(Default)]
 pub(super) struct RecentChat(VecDeque<(MemberId, InputId)>);
@@ -29,14 +29,22 @@ impl RecentChat {
 
 impl Runner {
     pub(super) async fn recall_chat(&mut self) -> Result<(), StoreError> {
-        let last = self.cover.chat.last_cursor;
-        let mut after = last.saturating_sub(RECENT_MS);
-        loop {
-            let page = self.hub.store.chat(self.code, after, last).await?;
-            let Some(latest) = page.last() else { return Ok(()) };
-            after = latest.message.cursor;
-            page.iter().for_each(|stored| self.recent_chat.note(stored));
+        let wanted = RECENT.min(self.cover.chat.messages as usize);
+        let (mut last, mut span) = (self.cover.chat.last_cursor, FIRST_SPAN_MS);
+        while self.recent_chat.0.len() < wanted && last > 0 {
+            let (start, mut earlier) = (last.saturating_sub(span), RecentChat::default());
+            let mut after = start;
+            loop {
+                let page = self.hub.store.chat(self.code, after, last).await?;
+                let Some(latest) = page.last() else { break };
+                after = latest.message.cursor;
+                page.iter().for_each(|stored| earlier.note(stored));
+            }
+            let room = RECENT - self.recent_chat.0.len();
+            earlier.0.into_iter().rev().take(room).for_each(|id| self.recent_chat.0.push_front(id));
+            (last, span) = (start, span.saturating_mul(8));
         }
+        Ok(())
     }
 
     pub(super) fn say(

@@ -39,6 +39,11 @@ fn nothing_that_anybody_saw_is_lost() {
 }
 
 #[test]
+fn chat_that_is_sent_again_after_a_long_outage_is_stored_once() {
+    assert!(simulate(570, false).accepted > 0);
+}
+
+#[test]
 fn a_seed_gives_the_same_run_again() {
     let run = simulate(1, false);
     assert_eq!(run, simulate(1, false));
