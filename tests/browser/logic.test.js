@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
+import { peek } from '../../client/web/js/net/requests.js';
 import { nextStep } from '../../client/web/js/table/choices.js';
 import { Reveal } from '../../client/web/js/table/reveal.js';
 import { markdown } from '../../client/web/js/ui/markdown.js';
@@ -114,4 +115,15 @@ test('Markdown becomes elements, and markup in it stays text', () => {
     outline(markdown(source)),
     'h1(A)p(Say code(x) <b>)ul(li(strong(one))li(two))div.scrolls(table(thead(tr(th( a )))tbody(tr(td( b )))))',
   );
+});
+
+test('a look at a paused table is not taken for a player who has returned', async () => {
+  const tokensSent = async (paused) => {
+    const tokens = [];
+    const request = async ({ subscribe }) => tokens.push(subscribe.token) && { table: { paused } };
+    await peek({ request }, 'CODE', 'secret');
+    return tokens;
+  };
+  assert.deepEqual(await tokensSent({ by_host: false }), [null]);
+  assert.deepEqual(await tokensSent(null), [null, 'secret']);
 });

@@ -25,7 +25,14 @@ export function askTables(link) {
  * @param {string} table
  * @param {string} token
  */
-export function peek(link, table, token) {
+export async function peek(link, table, token) {
+  // A table that has paused itself would take this look for a player's return.
+  const watched = await askView(link, table, null);
+  return watched.table.paused ? watched : askView(link, table, token);
+}
+
+/** @param {Link} link @param {string} table @param {string | null} token */
+function askView(link, table, token) {
   let subscribed = false;
   return link.request({ subscribe: { table, token } }, null, (reply) => {
     subscribed ||= reply.subscribed?.about.table === table;

@@ -177,16 +177,17 @@ function isMyMove(standing) {
 function describe(standing) {
   if (typeof standing !== 'object') return standing ?? 'Looking…';
   const { table, you } = standing;
+  if (table.paused) return 'Paused';
   if (!you) return 'You no longer have a place here';
   if (table.phase === 'lobby') return 'Waiting to start';
-  if (table.paused) return 'Paused';
   const names = table.waiting_on.map((seat) => seatName(table, seat));
   return you.your_move || names.length === 0 ? table.board?.title : `Waiting on ${list(names, 3)}`;
 }
 
 /** @param {ReturnType<typeof myTables>[0] & {standing: View | string | undefined}} table */
 function myTable({ code, seat, standing }) {
-  const over = seat.result || typeof standing === 'string' || standing?.you === null;
+  const gone = typeof standing === 'string' || (standing?.you === null && !standing.table.paused);
+  const over = seat.result || gone;
   const forget = () => [seatAt(code), receiptFor(code)].forEach((kept) => kept.set(null));
   return h(
     'li',
