@@ -1,10 +1,11 @@
 //! What one viewer is shown of a table, in terms that suit any game.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Arg, Board, Fact, Move, Prompt, Verb};
+use crate::game::{Arg, Board, Fact, Move, Prompt, Scope, Verb};
 use crate::record::{Outcome, Pace, Timer};
 pub use crate::table::Standing;
 use crate::table::State;
@@ -138,6 +139,9 @@ impl View {
                 self.table.member(*id).map_or("somebody", |m| m.name.as_str()).to_owned()
             }
             Arg::Word(line) | Arg::Text(line) => line.clone(),
+            Arg::Number(seconds) if (words.scope, &*words.verb) == (Scope::Table, "extend") => {
+                humantime::format_duration(Duration::from_secs(seconds.unsigned_abs())).to_string()
+            }
             Arg::Number(number) => number.to_string(),
         });
         format!("{} {}", words.verb, args.collect::<Vec<_>>().join(", ")).trim_end().into()

@@ -54,7 +54,8 @@ fn the_host_runs_the_game_and_the_audit_lists_it_all() {
     command("force").ok().says("forces the deadline");
     command("abort it is late").ok().says("aborts the game: it is late").says("The seed was");
     assert_eq!(ann.status(&table)["phase"], "finished");
-    ann.run(&format!("audit {table}")).ok().says("health Ann, -3, fell down").says("3 free");
+    let audit = ann.run(&format!("audit {table}")).ok();
+    audit.says("extend 1h 30m").says("health Ann, -3, fell down").says("3 free");
     ann.run(&format!("replay {table}")).ok().never_says("to be checked");
 }
 

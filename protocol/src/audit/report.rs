@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Expected;
-use crate::game::{Arg, Scope};
+use crate::game::Scope;
 use crate::record::{Action, Event, Input, Lane, Mismatch, Reading};
 use crate::table::State;
 use crate::text::{self, count};
@@ -111,15 +111,7 @@ impl Report {
             Scope::Table => !matches!(words.verb.as_str(), "leave" | "back" | "consent"),
         };
         if let Some(host) = act.by.filter(|_| as_host) {
-            let words = match words.parts() {
-                ("extend", &[Arg::Number(seconds)]) => {
-                    format!(
-                        "extend {}",
-                        text::duration(seconds.unsigned_abs().saturating_mul(1000))
-                    )
-                }
-                _ => text::one_line(&before.view(None).words(words)),
-            };
+            let words = text::one_line(&before.view(None).words(words));
             self.host_actions.push(HostAction {
                 seq: reading.entry.seq,
                 host: before.name(host),
