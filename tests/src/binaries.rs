@@ -37,7 +37,8 @@ fn build() -> PathBuf {
     // With a test among the targets, features are as they were, and the libraries are reused.
     let name =
         test.file_name().and_then(|name| name.to_str()?.rsplit_once('-')).unwrap_or_default().0;
-    if Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/{name}.rs")).exists() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name);
+    if source.with_extension("rs").exists() || source.join("main.rs").exists() {
         cargo.args(["--test", name]);
     }
     // Build scripts watch these, so inheriting this test's would rebuild half the dependencies.

@@ -18,7 +18,9 @@ use tokio::task::JoinHandle;
 use crate::wire::Wire;
 use crate::{get, now, until};
 
-const GAMES: [(&str, usize, &[(&str, &str)]); 4] = [
+type Options = &'static [(&'static str, &'static str)];
+
+const GAMES: [(&str, usize, Options); 4] = [
     ("follow-the-leader", 6, &[]),
     ("hunger-games", 3, &[("preset", "quick")]),
     ("swarm", 3, &[]),
