@@ -104,9 +104,11 @@ impl Vocabulary {
         words.scope = if viewer == Viewer::Referee { Scope::Referee } else { Scope::Seat };
         let (index, anybody) =
             (rng.below(words.args.len()), Arg::Seat(rng.pick(live.names().seats())?));
+        let has_room = words.args.len() < crate::limits::MOVE_ARGS;
         match (rng.below(6), words.args.get_mut(index)) {
             (0, _) => drop(words.args.pop()),
-            (1, _) => words.args.push(anybody),
+            // The table refuses a longer move before the game sees it.
+            (1, _) if has_room => words.args.push(anybody),
             (2..=4, Some(Arg::Number(number))) => {
                 *number = [i64::MIN, -1, 0, *number + 1, i64::MAX][rng.below(5)]
             }
