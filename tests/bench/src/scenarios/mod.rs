@@ -64,9 +64,9 @@ impl Sizes {
     pub const QUICK: Self = Self {
         runs: 1,
         warm_up: Duration::from_millis(700),
-        window: Duration::from_secs(1),
+        window: Duration::from_millis(600),
         steady_window: Duration::from_secs(1),
-        audited_games: 25,
+        audited_games: 10,
         // Any fewer, and the smaller server would have a shorter list.
         stored_games: 10_000,
         entries: 5_000,
