@@ -22,6 +22,7 @@ use crate::connection;
 use crate::frame::Encoding;
 use crate::gate::Address;
 use crate::hub::Hub;
+use crate::outlet::Stream;
 use crate::runner::Request;
 use crate::store::{Peer, StoreError, Whose};
 
@@ -196,10 +197,7 @@ pub(crate) async fn ask(
 }
 
 /// Serves another node. `unproved` is held until it has shown that it is one.
-pub(crate) async fn answer<S>(hub: Arc<Hub>, stream: S, unproved: impl Send)
-where
-    S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
-{
+pub(crate) async fn answer(hub: Arc<Hub>, stream: impl Stream, unproved: impl Send) {
     let Some(link) = &hub.link else { return };
     let greeted = timeout(hub.limits().handshake_time, async {
         let mut stream = link.accept(stream).await?;

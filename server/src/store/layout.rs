@@ -111,11 +111,7 @@ pub(super) fn read<T: DeserializeOwned>(
         io::ErrorKind::InvalidData => StoreError::Damaged(error.to_string()),
         _ => error.into(),
     })?;
-    let decoded = documents.into_iter().map(|(key, bytes)| match codec::decode_prefix(&bytes) {
-        Ok(document) => Ok((key, document)),
-        Err(error) => Err(StoreError::Damaged(format!("a stored value cannot be read: {error}"))),
-    });
-    decoded.collect()
+    documents.into_iter().map(|(key, bytes)| Ok((key, super::decode(&bytes)?))).collect()
 }
 
 pub(super) fn get<T: DeserializeOwned>(

@@ -17,7 +17,8 @@ use std::io;
 use std::sync::Arc;
 
 use rollbook_protocol::record::Record;
-use rollbook_protocol::{Refusal, RefusalKind, SecretKey, TableCode};
+use rollbook_protocol::{Refusal, RefusalKind, SecretKey, TableCode, codec};
+use serde::de::DeserializeOwned;
 use tokio::sync::{mpsc, oneshot, watch};
 
 pub(crate) use database::{Database, House};
@@ -67,6 +68,11 @@ impl From<io::Error> for StoreError {
             _ => Self::Failed(error.to_string()),
         }
     }
+}
+
+fn decode<T: DeserializeOwned>(stored: &[u8]) -> Result<T, StoreError> {
+    codec::decode_prefix(stored)
+        .map_err(|error| StoreError::Damaged(format!("a stored value cannot be read: {error}")))
 }
 
 impl From<StoreError> for Refusal {

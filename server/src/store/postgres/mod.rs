@@ -15,7 +15,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use rollbook_protocol::record::Record;
 use rollbook_protocol::wire::Listing;
-use rollbook_protocol::{SecretKey, TableCode, codec};
+use rollbook_protocol::{SecretKey, TableCode};
 use serde::de::DeserializeOwned;
 use tokio::sync::MutexGuard;
 use tokio_postgres::Row;
@@ -91,8 +91,7 @@ fn codes(spelled: Vec<String>) -> Vec<TableCode> {
 }
 
 fn decoded<T: DeserializeOwned>(row: &Row) -> Result<T, StoreError> {
-    codec::decode_prefix(row.try_get(0)?)
-        .map_err(|error| StoreError::Damaged(format!("a stored value cannot be read: {error}")))
+    super::decode(row.try_get(0)?)
 }
 
 fn sized<const N: usize>(bytes: &[u8]) -> Result<[u8; N], StoreError> {
