@@ -25,7 +25,17 @@ impl Server {
     }
 
     pub fn start_with(flags: &[&str]) -> Self {
+        Self::start_in(tempfile::tempdir().unwrap(), flags)
+    }
+
+    /// On the data folder that `prepare` makes at the given path.
+    pub fn start_on(prepare: impl FnOnce(&Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
+        prepare(&folder.path().join("data"));
+        Self::start_in(folder, &[])
+    }
+
+    fn start_in(folder: TempDir, flags: &[&str]) -> Self {
         let flags: Vec<String> = flags.iter().map(|&flag| flag.into()).collect();
         let mut process = launch(folder.path(), "127.0.0.1:0", &flags);
         let url = process.wait_for("listening on ").replace("listening on ", "");

@@ -3,20 +3,10 @@
 use std::path::Path;
 
 use rollbook_protocol::game::Games;
-use rollbook_tests::{Output, Person, Running, Stored, command};
-
-fn spawn(data: &Path, words: &[&str]) -> Running {
-    Running::spawn(command("rollbook-server").args(words).arg("--data").arg(data))
-}
+use rollbook_tests::{Output, Person, Running, Server, Stored, command};
 
 fn admin(data: &Path, words: &[&str]) -> Output {
-    spawn(data, words).wait().ok()
-}
-
-fn serve(data: &Path) -> (Running, String) {
-    let mut server = spawn(data, &["--listen", "127.0.0.1:0"]);
-    let url = server.wait_for("listening on ").replace("listening on ", "");
-    (server, url)
+    Running::spawn(command("rollbook-server").args(words).arg("--data").arg(data)).wait().ok()
 }
 
 #[test]
@@ -43,24 +33,23 @@ fn transcripts_audit_and_replay() {
 #[test]
 fn data_folders_and_homes_go_on() {
     for stored in Stored::all() {
-        let scratch = tempfile::tempdir().unwrap();
-        let data = scratch.path().join("data");
-        stored.copy("data", &data);
-        admin(&data, &["check"]).says("None is damaged");
-        let (_server, url) = serve(&data);
-        stored.play_out(&url);
+        let server = Server::start_on(|data| {
+            stored.copy("data", data);
+            admin(data, &["check"]).says("None is damaged");
+        });
+        stored.play_out(server.url());
     }
 }
 
 #[test]
 fn backups_restore() {
     for stored in Stored::all() {
-        let scratch = tempfile::tempdir().unwrap();
-        let (file, data) = (scratch.path().join("backup"), scratch.path().join("data"));
-        stored.copy("backup.jsonl", &file);
-        admin(&data, &["restore", file.to_str().unwrap()]);
-        let (_server, url) = serve(&data);
-        let ann = stored.ann(&url);
+        let server = Server::start_on(|data| {
+            let file = data.with_file_name("backup");
+            stored.copy("backup.jsonl", &file);
+            admin(data, &["restore", file.to_str().unwrap()]);
+        });
+        let ann = stored.ann(server.url());
         for game in stored.games() {
             ann.run(&format!("audit {}", game.table)).exits(if game.is_finished() { 0 } else { 3 });
         }
