@@ -1,14 +1,15 @@
-//! Servers' addresses and tables' links, as people type and paste them.
+//! Servers' addresses and the links of tables and rooms, as people type and paste them.
 
 use std::{fmt, str::FromStr};
 
-use rollbook_protocol::{TableCode, text, wire};
+use rollbook_protocol::{RoomCode, SecretKey, TableCode, text, wire};
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
 use crate::Credentials;
 
 const DEFAULT_PORT: u16 = 7655;
+const DAMAGED: &str = "The private part of this link is cut off or damaged. Copy it again.";
 
 /// Where a server is, such as `https://dice.example.org` or `http://127.0.0.1:7655`.
 ///
@@ -41,18 +42,6 @@ impl Default for ServerUrl {
     }
 }
 
-/// Without the brackets, quotes and full stop that a chat message puts around a link.
-fn unwrapped(pasted: &str) -> String {
-    let around = ['<', '>', '(', ')', '"', '\'', '`', '“', '”', '‘', '’', '*', '.', ',', '!', ' '];
-    text::one_line(pasted).trim_matches(around).into()
-}
-
-/// Splits at the last `/t/`.
-fn split_link(link: &str) -> Option<(&str, &str)> {
-    let at = link.to_ascii_lowercase().rfind("/t/")?;
-    Some((&link[..at], &link[at + 3..]))
-}
-
 fn with_scheme(bare: &str) -> Option<Url> {
     let mut url = Url::parse(&format!("http://{bare}")).ok()?;
     let authority = bare.split('/').next()?;
@@ -75,7 +64,8 @@ fn read_url(typed: &str) -> Option<String> {
         _ => return None,
     };
     let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
-    let path = split_link(url.path()).map_or(url.path(), |(base, _)| base).trim_end_matches('/');
+    let path =
+        text::split_at_table(url.path()).map_or(url.path(), |(base, _)| base).trim_end_matches('/');
     let path = path.strip_suffix(wire::PATH).unwrap_or(path);
     Some(format!("{scheme}://{}{port}{path}", url.host_str()?))
 }
@@ -84,7 +74,7 @@ impl FromStr for ServerUrl {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        read_url(&unwrapped(typed)).map(Self).ok_or_else(|| {
+        read_url(&text::read_link(typed)?).map(Self).ok_or_else(|| {
             format!(
                 "{} is not a server's address. Write it as https://dice.example.org or \
                  192.168.1.20:{DEFAULT_PORT}.",
@@ -98,7 +88,10 @@ impl TryFrom<String> for ServerUrl {
     type Error = String;
 
     fn try_from(typed: String) -> Result<Self, String> {
-        typed.parse()
+        // One that was stored is exact, even where it looks like a paste.
+        read_url(&typed)
+            .filter(|read| *read == typed)
+            .map_or_else(|| typed.parse(), |read| Ok(Self(read)))
     }
 }
 
@@ -140,21 +133,10 @@ impl FromStr for Link {
     type Err = String;
 
     fn from_str(pasted: &str) -> Result<Self, String> {
-        let pasted = unwrapped(pasted);
-        let pasted = pasted.trim_start_matches('#');
-        let (link, fragment) = pasted.split_once('#').unwrap_or((pasted, ""));
-        let damaged = "The private part of this link is cut off or damaged. Copy it again.";
+        let text::TableLink { base, code, fragment } = text::read_table_link(pasted)?;
         let credentials = fragment.strip_prefix("seat=");
-        let credentials = credentials.map(|seat| read_credentials(seat).ok_or(damaged));
-        let link = link.split('?').next().unwrap_or(link);
-        let (server, code) = match split_link(link) {
-            Some((base, rest)) => (Some(base.parse()?), rest.split('/').next().unwrap_or(rest)),
-            None if link.contains(['/', ':']) => {
-                let link = text::quote(link);
-                return Err(format!("{link} names no table. A table's link ends in /t/CODE."));
-            }
-            None => (None, link),
-        };
+        let credentials = credentials.map(|seat| read_credentials(seat).ok_or(DAMAGED));
+        let server = base.map(ServerUrl::try_from).transpose()?;
         Ok(Self { server, table: code.parse()?, credentials: credentials.transpose()? })
     }
 }
@@ -169,6 +151,52 @@ impl fmt::Display for Link {
             Some(Credentials { token, key: Some(key) }) => write!(f, "#seat={token}.{key}"),
             Some(Credentials { token, key: None }) => write!(f, "#seat={token}"),
             None => Ok(()),
+        }
+    }
+}
+
+/// A room as somebody names it: a code or `BASE/r/CODE`. A private link adds `#key=SECRET`, and an
+/// invitation `#invite=SECRET`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RoomLink {
+    pub server: Option<ServerUrl>,
+    pub room: RoomCode,
+    pub key: Option<SecretKey>,
+    pub invitation: Option<SecretKey>,
+}
+
+impl RoomLink {
+    pub fn of(server: &ServerUrl, room: RoomCode) -> Self {
+        Self { server: Some(server.clone()), room, key: None, invitation: None }
+    }
+}
+
+impl FromStr for RoomLink {
+    type Err = String;
+
+    fn from_str(pasted: &str) -> Result<Self, String> {
+        let text::TableLink { base, code, fragment } = text::read_room_link(pasted)?;
+        let fragment = text::fold(&fragment);
+        let secret =
+            |label: &str| fragment.strip_prefix(label).map(|hex| hex.parse().map_err(|_| DAMAGED));
+        Ok(Self {
+            server: base.map(ServerUrl::try_from).transpose()?,
+            room: code.parse()?,
+            key: secret("key=").transpose()?,
+            invitation: secret("invite=").transpose()?,
+        })
+    }
+}
+
+impl fmt::Display for RoomLink {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(server) = &self.server {
+            write!(f, "{server}/r/")?;
+        }
+        match (self.key, self.invitation) {
+            (Some(key), _) => write!(f, "{}#key={key}", self.room),
+            (_, Some(invitation)) => write!(f, "{}#invite={invitation}", self.room),
+            _ => write!(f, "{}", self.room),
         }
     }
 }
@@ -201,6 +229,12 @@ mod tests {
     }
 
     #[test]
+    fn a_stored_address_comes_back_unchanged() {
+        let stored = "https://example.org/our%20dice_";
+        assert_eq!(ServerUrl::try_from(stored.to_owned()).unwrap().to_string(), stored);
+    }
+
+    #[test]
     fn https_means_a_secure_socket() {
         let server: ServerUrl = "https://example.org/dice".parse().unwrap();
         assert_eq!(server.socket(), "wss://example.org/dice/ws");
@@ -213,12 +247,27 @@ mod tests {
         for pasted in [
             "<https://example.org/t/7q2mx9kd4b>",
             "example.org/t/7Q2MX-9KD4B/.",
+            "||https://example.org/t/7Q2MX9KD4B||",
+            "Join us at [the table](https://example.org/t/7Q2MX9KD4B)!",
             "\u{feff}\"HTTPS://EXAMPLE.ORG/T/7Q2MX9KD4B?from=chat#top\"\r\n",
         ] {
             assert_eq!(pasted.parse::<Link>().unwrap().to_string(), clean);
         }
         assert_eq!(" 7q2mx 9kd4b ".parse::<Link>().unwrap().to_string(), "7Q2MX9KD4B");
         assert!("https://example.org".parse::<Link>().unwrap_err().contains("/t/CODE"));
+    }
+
+    #[test]
+    fn a_rooms_link_is_read_as_it_is_pasted() {
+        for label in ["key", "invite"] {
+            let link = format!("https://example.org/r/7Q2MX9KD4B#{label}={}", "cd".repeat(32));
+            let (start, end) = link.split_at(60);
+            for pasted in [format!("Use ||{link}|| 2 join."), format!("<{start}\r\n{end}>")] {
+                assert_eq!(pasted.parse::<RoomLink>().unwrap().to_string(), link);
+            }
+            assert_eq!(start.parse::<RoomLink>(), Err(DAMAGED.into()));
+        }
+        assert!("example.org/t/7Q2MX9KD4B".parse::<RoomLink>().unwrap_err().contains("/r/CODE"));
     }
 
     #[test]

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
+use rollbook_protocol::game::GameInfo;
+use rollbook_protocol::table::TooNew;
 use rollbook_protocol::wire::{self, ClientMessage, ServerMessage};
-use rollbook_protocol::{PublicKey, codec, limits};
+use rollbook_protocol::{PublicKey, Refusal, codec, limits};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
@@ -32,12 +34,24 @@ pub enum Encoding {
     Json,
 }
 
+impl Encoding {
+    /// From protocol 1 up.
+    fn subprotocols(self) -> [&'static str; 2] {
+        match self {
+            Self::Bincode => [wire::BINCODE, wire::BINCODE_2],
+            Self::Json => [wire::JSON, wire::JSON_2],
+        }
+    }
+}
+
 /// What a server says first.
 #[derive(Clone, Debug)]
 pub(crate) struct Hello {
     pub key: PublicKey,
     pub now: u64,
     pub public_url: Option<ServerUrl>,
+    /// The version that both sides speak.
+    pub protocol: u32,
 }
 
 /// A socket that speaks [`wire`] messages. It neither reconnects nor checks the server's key.
@@ -49,14 +63,29 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// Connects and reads the server's `Hello`, or gives up within a few seconds.
+    /// Connects and reads the server's `Hello`, or gives up within a few seconds. It speaks
+    /// protocol 1, so the server treats its program as one of release 1.
     pub async fn open(server: &ServerUrl, encoding: Encoding) -> Result<Self, Error> {
+        Self::offering(server, encoding, 1).await
+    }
+
+    /// The same, in the newest protocol that the server speaks too.
+    pub(crate) async fn newest(server: &ServerUrl, encoding: Encoding) -> Result<Self, Error> {
+        Self::offering(server, encoding, 2).await
+    }
+
+    async fn offering(
+        server: &ServerUrl,
+        encoding: Encoding,
+        newest: usize,
+    ) -> Result<Self, Error> {
         let greeted = async {
-            let mut socket = dial(server, encoding).await.map_err(|e| lost(server, &e))?;
+            let dialled = dial(server, &encoding.subprotocols()[..newest]).await;
+            let (mut socket, protocol) = dialled.map_err(|e| lost(server, &e))?;
             let hello = match read(&mut socket, server).await? {
                 ServerMessage::Hello { server_key, now, public_url, .. } => {
-                    let public_url = public_url.and_then(|url| url.parse().ok());
-                    Hello { key: server_key, now, public_url }
+                    let public_url = public_url.and_then(|url| url.try_into().ok());
+                    Hello { key: server_key, now, public_url, protocol }
                 }
                 ServerMessage::Refused { refusal, .. } => return Err(refusal.into()),
                 _ => return Err(unreachable(server, "it did not say hello")),
@@ -110,6 +139,14 @@ impl Connection {
         answered.await.unwrap_or_else(|_| Err(unreachable(&self.server, "it did not answer")))
     }
 
+    pub(crate) async fn games(&mut self) -> Result<Vec<GameInfo>, Error> {
+        let listed = |message| match message {
+            ServerMessage::Games(games) => Some(games),
+            _ => None,
+        };
+        self.ask(&ClientMessage::Games, listed).await
+    }
+
     /// Leaves on purpose. A socket that is only dropped counts as a lost connection.
     pub async fn close(mut self) {
         let goodbye = async {
@@ -122,22 +159,24 @@ impl Connection {
     }
 }
 
-async fn dial(server: &ServerUrl, encoding: Encoding) -> Result<Socket, tungstenite::Error> {
+/// Offers these subprotocols, and gives the number of the one that the server chose.
+async fn dial(server: &ServerUrl, known: &[&str]) -> Result<(Socket, u32), tungstenite::Error> {
     // This fails only if the program has chosen a provider already, and that one serves as well.
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is simple to build")]
     rustls::crypto::ring::default_provider().install_default().ok();
     let mut request = server.socket().into_client_request()?;
-    let subprotocol = HeaderValue::from_static(match encoding {
-        Encoding::Bincode => wire::BINCODE,
-        Encoding::Json => wire::JSON,
-    });
-    request.headers_mut().insert(header::SEC_WEBSOCKET_PROTOCOL, subprotocol);
+    let newest_first: Vec<&str> = known.iter().rev().copied().collect();
+    let offer = HeaderValue::from_str(&newest_first.join(", "))?;
+    request.headers_mut().insert(header::SEC_WEBSOCKET_PROTOCOL, offer);
     let config = WebSocketConfig::default()
         .read_buffer_size(4096)
         .write_buffer_size(0)
         .max_message_size(Some(MESSAGE_BYTES))
         .max_frame_size(Some(MESSAGE_BYTES));
-    Ok(connect_async_with_config(request, Some(config), true).await?.0)
+    let (socket, response) = connect_async_with_config(request, Some(config), true).await?;
+    let chosen = response.headers().get(header::SEC_WEBSOCKET_PROTOCOL);
+    let chosen = (1..).zip(known).find(|(_, name)| chosen.is_some_and(|chosen| chosen == **name));
+    Ok((socket, chosen.map_or(1, |(number, _)| number)))
 }
 
 async fn read(socket: &mut Socket, server: &ServerUrl) -> Result<ServerMessage, Error> {
@@ -156,23 +195,46 @@ async fn read(socket: &mut Socket, server: &ServerUrl) -> Result<ServerMessage, 
             Some(Err(error)) => return Err(lost(server, &error)),
         };
         if let Some(known) = decoded {
-            return known.map_err(|why| Error::Garbled { server: server.clone(), why });
+            return known.map_err(|unread| match unread {
+                Unread::Newer => {
+                    Refusal::from(TooNew("something that the server sent".into())).into()
+                }
+                Unread::Garbled(why) => Error::Garbled { server: server.clone(), why },
+            });
         }
     }
 }
 
-/// `None` for a kind of message from a later release.
-fn from_bincode(bytes: &[u8]) -> Option<Result<ServerMessage, String>> {
-    let decoded = codec::decode_prefix(bytes).map_err(|error| error.to_string());
-    let is_later = || bytes.first() > codec::encode(&ServerMessage::Heartbeat { now: 0 }).first();
-    (decoded.is_ok() || !is_later()).then_some(decoded)
+#[derive(Debug)]
+enum Unread {
+    /// It holds a variant from a later release.
+    Newer,
+    Garbled(String),
 }
 
-fn from_json(text: &str) -> Option<Result<ServerMessage, String>> {
-    let decoded = serde_json::from_str(text).map_err(|error| error.to_string());
+/// `None` for a kind of message from a later release.
+fn from_bincode(bytes: &[u8]) -> Option<Result<ServerMessage, Unread>> {
+    match codec::decode_prefix(bytes) {
+        Ok(message) => Some(Ok(message)),
+        Err(error) if !error.is_unknown_variant() => Some(Err(Unread::Garbled(error.to_string()))),
+        Err(_) => {
+            let kind = codec::decode_prefix::<ServerMessage>(&bytes[..1]);
+            (!kind.is_err_and(|error| error.is_unknown_variant())).then_some(Err(Unread::Newer))
+        }
+    }
+}
+
+fn from_json(text: &str) -> Option<Result<ServerMessage, Unread>> {
+    let why = match serde_json::from_str(text) {
+        Ok(message) => return Some(Ok(message)),
+        Err(error) => error.to_string(),
+    };
     let kind = text.split('"').nth(1).unwrap_or_default();
-    let is_later = |why: &String| why.starts_with(&format!("unknown variant `{kind}`"));
-    (!decoded.as_ref().is_err_and(is_later)).then_some(decoded)
+    match why.strip_prefix("unknown variant ") {
+        Some(variant) if variant.starts_with(&format!("`{kind}`")) => None,
+        Some(_) => Some(Err(Unread::Newer)),
+        None => Some(Err(Unread::Garbled(why))),
+    }
 }
 
 pub(crate) fn unreachable(server: &ServerUrl, why: impl Into<String>) -> Error {
@@ -202,5 +264,13 @@ mod tests {
         assert!(from_bincode(&[0, 1]).unwrap().is_err());
         assert!(from_json(r#"{"caught_up":{"seq":"one"}}"#).unwrap().is_err());
         assert!(from_json(r#"{"caught_up":{"seq":1}}"#).unwrap().is_ok());
+    }
+
+    #[test]
+    fn a_later_variant_inside_a_known_message_is_no_damage() {
+        let chat = r#"{"chat":{"cursor":1,"from":0,"name":"Ann","channel":"gallery"}}"#;
+        assert!(matches!(from_json(chat), Some(Err(Unread::Newer))));
+        // A chat message's tag, cursor, number, sender and name, and then a channel.
+        assert!(matches!(from_bincode(&[10, 1, 0, 0, 1, b'A', 99]), Some(Err(Unread::Newer))));
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use rollbook_protocol::record::Mismatch;
-use rollbook_protocol::{PublicKey, Refusal, TableCode, text};
+use rollbook_protocol::{PublicKey, Refusal, RoomCode, TableCode, text};
 
 use crate::ServerUrl;
 
@@ -19,11 +19,17 @@ pub enum Error {
     #[error(
         "MISMATCH at table {table}: {}.\nThe server's record cannot be trusted. {}",
         text::one_line(&mismatch.to_string()).trim_end_matches('.'),
-        evidence.as_ref().map_or("The evidence could not be saved.".into(), |path| {
-            format!("The evidence is in {}", path.display())
-        })
+        whereabouts(evidence)
     )]
     Mismatch { table: TableCode, mismatch: Mismatch, evidence: Option<PathBuf> },
+
+    /// The same, of a room.
+    #[error(
+        "MISMATCH in room {room}: {}.\nThe server's log cannot be trusted. {}",
+        text::one_line(&mismatch.to_string()).trim_end_matches('.'),
+        whereabouts(evidence)
+    )]
+    RoomMismatch { room: RoomCode, mismatch: Mismatch, evidence: Option<PathBuf> },
 
     /// The server's key is not the one that was pinned. It was sent nothing.
     #[error(
@@ -38,7 +44,7 @@ pub enum Error {
     /// The server was lost after something was sent, and before it answered.
     #[error(
         "The server at {server} did not answer, so this may or may not have gone through. \
-         Look at the table before trying again."
+         Look before trying again."
     )]
     Unconfirmed { server: ServerUrl },
 
@@ -48,6 +54,13 @@ pub enum Error {
     /// A file in the home cannot be read or written.
     #[error("Cannot use {}: {}.", path.display(), text::one_line(why))]
     Home { path: PathBuf, why: String },
+}
+
+fn whereabouts(evidence: &Option<PathBuf>) -> String {
+    match evidence {
+        Some(path) => format!("The evidence is in {}", path.display()),
+        None => "The evidence could not be saved.".into(),
+    }
 }
 
 impl From<Refusal> for Error {

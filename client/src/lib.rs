@@ -33,16 +33,23 @@
 mod address;
 pub mod cli;
 mod connection;
+mod credentials;
 mod error;
 mod home;
 mod random;
 mod session;
 mod story;
 mod tui;
+mod ui;
 
+#[doc(hidden)]
+pub use address::RoomLink;
 pub use address::{Link, ServerUrl};
 pub use connection::{Connection, Encoding};
+pub use credentials::Credentials;
 pub use error::Error;
-pub use home::{Credentials, Home, KnownTable};
+pub use home::{Home, KnownTable};
+#[doc(hidden)]
+pub use session::{Follower, Listener, PrivateView, RoomClient, Seat};
 pub use session::{Play, Role, Session, Update};
 pub use story::{Entry, StoryLine};

@@ -1,5 +1,7 @@
 //! A table's entries, checked and told.
 
+mod copy;
+
 use std::collections::HashMap;
 
 use rollbook_protocol::game::Games;
@@ -7,11 +9,14 @@ use rollbook_protocol::record::{
     Action, Event, Lane, Mismatch, Reading, Receipt, Record, post_hash,
 };
 use rollbook_protocol::replica::Replica;
-use rollbook_protocol::table::State;
+use rollbook_protocol::rolls::Rolls;
+use rollbook_protocol::table::{State, TooNew, too_new};
 use rollbook_protocol::transcript::Transcript;
 use rollbook_protocol::wire::{Channel, ChatMessage, Told};
 use rollbook_protocol::{Hash, Line, text};
 use serde_json::Value;
+
+use crate::home::RecordCopy;
 
 /// One entry of a table's record, as sentences.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +43,11 @@ pub struct StoryLine {
 /// A replica, with the records that went into it and what they tell.
 pub(crate) struct Story {
     pub replica: Replica,
+    /// All but the forgotten ones.
     pub records: Vec<Record>,
+    /// How many of the first entries are only in `copy`.
+    forgotten: usize,
+    pub copy: Option<RecordCopy>,
     lines: Vec<(u64, Vec<Line>)>,
     posts: HashMap<u64, Hash>,
     /// The server's readable form of each entry's events, if the game is not known here.
@@ -52,6 +61,8 @@ impl Story {
         Ok(Self {
             replica: Replica::new(games, first)?.checking_signatures(),
             records: Vec::new(),
+            forgotten: 0,
+            copy: None,
             lines: Vec::new(),
             posts: HashMap::new(),
             readable: HashMap::new(),
@@ -70,24 +81,42 @@ impl Story {
         if !credentials_were_given(&reading) {
             return Err(wrong("it sets credentials that their owner did not give"));
         }
-        let mut lines = self.replica.lines(&reading)?;
+        let lines = self.tell(&reading, told)?;
         if let Some(told) = told.filter(|_| self.state().rules().is_none()) {
             self.readable.insert(record.seq, told.events.clone());
-            let untrue = || wrong("the server tells of a roll that is not the one in its bytes");
-            lines.extend(game_lines(&reading, &told.lines).ok_or_else(untrue)?);
-            lines.sort_by_key(|line| line.event);
         }
-        lines.iter_mut().for_each(|line| line.text = text::one_line(&line.text));
-        if let Some(Action::Move { post: Some(post), .. }) = reading.action {
-            self.posts.insert(record.seq, post);
-        }
-        self.has_secrets |= reading.has_secrets();
+        self.note(&reading);
         self.lines.push((reading.entry.at, lines));
         self.records.push(record.clone());
         Ok(())
     }
 
-    /// The entries from `from` on.
+    fn note(&mut self, reading: &Reading) {
+        if let Some(Action::Move { post: Some(post), .. }) = reading.action {
+            self.posts.insert(reading.entry.seq, post);
+        }
+        self.has_secrets |= reading.has_secrets();
+    }
+
+    /// The lines of an entry that has been accepted, with whichever secrets `reading` opens.
+    pub fn tell(&self, reading: &Reading, told: Option<&Told>) -> Result<Vec<Line>, Mismatch> {
+        let mut lines = self.replica.lines(reading)?;
+        if let Some(told) = told.filter(|_| self.state().rules().is_none()) {
+            lines.extend(game_lines(reading, &told.lines).ok_or_else(|| Mismatch {
+                seq: reading.entry.seq,
+                what: "the server tells of a roll that is not the one in its bytes".into(),
+            })?);
+            lines.sort_by_key(|line| line.event);
+            // A choice is told only where a roll would come first, which the game's lines can change.
+            if lines.iter().find(|line| !line.choice).is_some_and(|line| line.roll.is_none()) {
+                lines.retain(|line| !line.choice);
+            }
+        }
+        lines.iter_mut().for_each(|line| line.text = text::one_line(&line.text));
+        Ok(lines)
+    }
+
+    /// The entries from `from` on, but for any that are forgotten.
     pub fn entries(&self, from: usize, live: bool) -> impl Iterator<Item = Entry> {
         let revealed = self.replica.seed().is_some();
         let mark = move |line: &Line| {
@@ -98,12 +127,18 @@ impl Story {
             });
             StoryLine { line: line.clone(), checked }
         };
-        self.lines.iter().enumerate().skip(from).map(move |(seq, (at, lines))| Entry {
+        let held = (self.forgotten..).zip(&self.lines).skip(from.saturating_sub(self.forgotten));
+        held.map(move |(seq, (at, lines))| Entry {
             seq: seq as u64,
             at: *at,
             live,
             lines: lines.iter().map(mark).collect(),
         })
+    }
+
+    /// Only for a story that has forgotten nothing.
+    pub fn rolls(&self) -> Rolls {
+        Rolls::of(self.state(), &self.records)
     }
 
     /// An auditor who knows the game expects its events in readable form. If it is not known here,
@@ -138,11 +173,22 @@ impl Story {
     }
 }
 
+/// Whether entry `seq` of these is from a later release. Of two with one number, the first counts.
+pub(crate) fn too_new_among<'a>(
+    records: impl Iterator<Item = &'a Record> + Clone,
+    seq: u64,
+) -> Option<TooNew> {
+    let at = |seq| records.clone().find(|record| record.seq == seq);
+    let previous = seq.checked_sub(1).map_or(Some(Hash::ZERO), |before| Some(at(before)?.hash));
+    too_new(at(seq)?, &previous?)
+}
+
 fn credentials_were_given(reading: &Reading) -> bool {
     let given = match &reading.action {
         Some(
             Action::Join { credential, .. }
             | Action::Bench { credential, .. }
+            | Action::Witness { credential, .. }
             | Action::Rekey { credential },
         ) => Some(credential),
         _ => None,

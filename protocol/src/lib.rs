@@ -7,43 +7,55 @@
 //!
 //! Items hidden from this documentation serve Rollbook's own crates, and may change in any release.
 
+// Each part imports only from those below it.
+pub mod testing;
+
+mod sim;
+
+#[doc(hidden)]
+pub mod witness;
+
 pub mod audit;
-mod bytes;
+pub mod wire;
+
+pub mod transcript;
+
+mod present;
+
 #[doc(hidden)]
-pub mod codec;
-pub mod dice;
-pub mod game;
-mod games;
-pub mod limits;
-mod name;
-mod readable;
-pub mod record;
-mod refusal;
-#[doc(hidden)]
-pub mod replica;
-#[doc(hidden)]
-pub mod sandbox;
-mod seat;
-#[doc(hidden)]
-pub mod simulate;
-#[doc(hidden)]
-pub mod story;
-#[doc(hidden)]
-pub mod summary;
+pub mod room;
+
+mod stock;
+
 #[doc(hidden)]
 pub mod table;
-pub mod testing;
+
+pub mod game;
+
+pub mod dice;
+
+pub mod record;
+
 #[doc(hidden)]
 pub mod text;
-pub mod transcript;
-pub mod view;
-pub mod wire;
-mod words;
 
-pub use bytes::{
+pub mod limits;
+
+#[doc(hidden)]
+pub use present::room_view;
+pub use present::story::Line;
+pub use present::view;
+#[doc(hidden)]
+pub use present::{rolls, story, summary};
+pub use record::bytes::{
     BadHex, Blob, Entropy, Hash, InputId, PublicKey, Salt, SecretKey, Seed, Signature, Token,
 };
-pub use name::{Name, TableCode};
-pub use refusal::{Refusal, RefusalKind};
-pub use seat::{MemberId, Names, PerSeat, SeatId, SeatSet, Seats};
-pub use story::Line;
+#[doc(hidden)]
+pub use record::codec;
+pub use record::name::{Name, RoomCode, TableCode};
+pub use record::refusal::{Refusal, RefusalKind};
+pub use record::seat::{MemberId, Names, PerSeat, SeatId, SeatSet, Seats};
+#[doc(hidden)]
+pub use sim::{sandbox, simulate};
+#[doc(hidden)]
+pub use table::replica;

@@ -4,6 +4,8 @@
 pub const SEATS: usize = 64;
 /// People waiting on the bench at one time.
 pub const BENCH: usize = 16;
+/// Witnesses of one table's dice.
+pub const WITNESSES: usize = 4;
 /// Everybody who has ever joined one table, those who left included.
 pub const MEMBERS: usize = 1024;
 /// Characters in a name.
@@ -12,10 +14,14 @@ pub const NAME_CHARS: usize = 32;
 pub const TEXT_CHARS: usize = 500;
 /// Arguments in a move.
 pub const MOVE_ARGS: usize = 16;
-/// Dice in one free roll.
+/// Dice in one roll, before any explodes.
 pub const FREE_DICE: u32 = 100;
-/// Sides of a die in a free roll.
+/// Sides of one of them.
 pub const FREE_SIDES: u32 = 1_000_000;
+/// Times that one die explodes.
+pub const EXPLOSIONS: u32 = 10;
+/// Characters in a roll's label.
+pub const LABEL_CHARS: usize = 100;
 /// Bytes of one encoded entry that a reader must accept.
 pub const ENTRY_BYTES: usize = 8 << 20;
 

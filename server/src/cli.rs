@@ -8,7 +8,9 @@ use rollbook_protocol::game::Games;
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
-use crate::{Config, Server, admin};
+use crate::admin;
+use crate::config::Config;
+use crate::server::Server;
 
 /// Hosts dice games whose every roll can be checked.
 #[derive(Parser)]

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
-use crate::lock;
+use crate::locks::lock;
 
 /// How often the clock must be read, so that a longer gap shows that the server stood still.
 pub(crate) const TICK: Duration = Duration::from_millis(250);

@@ -2,11 +2,13 @@
 
 use std::net::IpAddr;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Command, FromArgMatches};
 use ipnet::IpNet;
+use rollbook_protocol::text::{parse_duration, read_link};
 
-use crate::Limits;
+use crate::limits::Limits;
 
 /// Each field is also a flag and an environment variable of `rollbook-server`.
 #[derive(Clone, Args)]
@@ -45,7 +47,7 @@ pub struct Config {
     #[arg(long, env = "ROLLBOOK_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
     pub public_url: Option<String>,
 
-    /// A key that hosts must give to create a table. The variable keeps it out of `ps`
+    /// A key that hosts must give to create a table or a room. The variable keeps it out of `ps`
     #[arg(long, env = "ROLLBOOK_CREATE_KEY", value_name = "KEY", hide_env_values = true)]
     pub create_key: Option<String>,
 
@@ -58,9 +60,17 @@ pub struct Config {
         long = "webhook-host",
         env = "ROLLBOOK_WEBHOOK_HOST",
         value_name = "HOST",
-        value_delimiter = ',', value_parser = crate::notices::origin
+        value_delimiter = ',', value_parser = origin
     )]
     pub webhook_hosts: Vec<String>,
+
+    /// Delete each finished game this long after its end, such as 90d. Without it, none is deleted
+    #[arg(long, env = "ROLLBOOK_KEEP_FINISHED", value_name = "DURATION", value_parser = retention)]
+    pub keep_finished: Option<Duration>,
+
+    /// The same for a room's games, which its audit needs. The default is ten times --keep-finished
+    #[arg(long, env = "ROLLBOOK_KEEP_ROOM_GAMES", value_name = "DURATION", value_parser = retention)]
+    pub keep_room_games: Option<Duration>,
 
     #[command(flatten)]
     pub limits: Limits,
@@ -101,13 +111,22 @@ fn host_and_port(typed: &str) -> Result<String, String> {
 }
 
 fn public_url(typed: &str) -> Result<String, String> {
-    let url =
-        url::Url::parse(typed.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url::Url::parse(&read_link(typed)?).ok();
+    let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = url.ok_or("it must begin with http:// or https://")?;
     if url.path() != "/" || url.query().is_some() || url.fragment().is_some() {
         return Err("it cannot have a path: give Rollbook a host name or a port of its own".into());
     }
     Ok(url.origin().ascii_serialization())
+}
+
+/// Whoever means 90 days by "90", or months by "6m", must not lose games within hours.
+fn retention(typed: &str) -> Result<Duration, String> {
+    if !typed.contains(|c: char| c.is_alphabetic() && !c.eq_ignore_ascii_case(&'m')) {
+        return Err("give its unit in full, as in 90days, 6months or 30minutes".into());
+    }
+    let time = parse_duration(typed)?;
+    (!time.is_zero()).then_some(time).ok_or("leave it out to keep games for good".into())
 }
 
 fn network(typed: &str) -> Result<IpNet, String> {
@@ -116,4 +135,41 @@ fn network(typed: &str) -> Result<IpNet, String> {
     single
         .or_else(|_| typed.parse())
         .map_err(|_| "expected an address, or a network such as 10.0.0.0/8".into())
+}
+
+/// Reads an allowed host as an origin. Without a scheme it is HTTPS.
+pub(crate) fn origin(typed: &str) -> Result<String, String> {
+    let typed = read_link(typed)?;
+    let url = if typed.contains("://") {
+        url::Url::parse(&typed)
+    } else {
+        url::Url::parse(&format!("https://{typed}"))
+    };
+    let url = url.ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
+    url.map(|url| url.origin().ascii_serialization()).ok_or_else(|| {
+        "expected a host such as discord.com, with a scheme and a port if need be".into()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_are_read_as_they_are_pasted() {
+        for (typed, read) in [
+            ("https://dice.example", "https://dice.example"),
+            (" <https://Dice.example/> ", "https://dice.example"),
+            ("\"http://10.0.0.5:7655\"", "http://10.0.0.5:7655"),
+            ("[dice.example](https://dice.example).", "https://dice.example"),
+            ("http://[::1]:7655/", "http://[::1]:7655"),
+        ] {
+            assert_eq!(public_url(typed).as_deref(), Ok(read));
+            assert_eq!(origin(typed).as_deref(), Ok(read));
+        }
+        assert_eq!(origin("`discord.com`").as_deref(), Ok("https://discord.com"));
+        for typed in ["https://a.example https://b.example", "https://a.example/dice", "a b", ""] {
+            assert!(public_url(typed).is_err() && origin(typed).is_err(), "{typed}");
+        }
+    }
 }

@@ -14,33 +14,24 @@ mod cli;
 mod clock;
 mod cluster;
 mod config;
-mod connection;
-mod frame;
-mod gate;
-mod http;
+mod cryptography;
 mod hub;
 mod limits;
+mod locks;
 mod metrics;
+mod net;
 mod notices;
-mod outlet;
 mod random;
-mod runner;
+mod rooms;
 mod server;
+mod services;
 #[cfg(test)]
 mod simulation;
+mod socket;
 mod store;
+mod tables;
 
 pub use cli::main;
 pub use config::Config;
 pub use limits::Limits;
 pub use server::{Server, StartError};
-
-/// Every lock here guards data that is whole between statements, so a panic poisons nothing.
-fn lock<T: ?Sized>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
-
-#[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is simple to build")]
-fn cryptography() -> std::sync::Arc<rustls::crypto::CryptoProvider> {
-    rustls::crypto::ring::default_provider().into()
-}

@@ -9,10 +9,12 @@ use rollbook_protocol::PublicKey;
 use rollbook_protocol::game::Games;
 use tokio::net::TcpListener;
 
+use crate::config::Config;
 use crate::hub::Hub;
+use crate::net::http;
 use crate::random::Random;
 use crate::store::{Folder, Postgres, SledDisk};
-use crate::{Config, admin, clock, http};
+use crate::{admin, clock};
 
 /// Why a server could not start.
 #[derive(Debug, thiserror::Error)]
@@ -34,7 +36,7 @@ impl Server {
         };
         let (hub, listener, address) = started.map_err(|error| StartError(format!("{error:#}")))?;
         let data = hub.store.cluster.is_none().then(|| hub.config.data.display().to_string());
-        tracing::info!(key = %hub.signer.public_key(), data, unfinished = hub.gate.tables(), "ready");
+        tracing::info!(key = %hub.signer.public_key(), data, unfinished = hub.limiter.tables(), "ready");
         hub.spawn(http::accept(hub.clone(), listener));
         Ok(Self { hub, address })
     }
@@ -62,9 +64,11 @@ impl Server {
     pub async fn stop(self) {
         self.hub.stopping.send_replace(true);
         self.hub.store.close().await;
-        // Each task holds the hub, and the hub holds the folder's lock.
+        // Each task holds the services, and they hold the folder's lock.
+        let services = self.hub.services.clone();
+        drop(self);
         for _ in 0..500 {
-            if Arc::strong_count(&self.hub) == 1 {
+            if Arc::strong_count(&services) == 1 {
                 break;
             }
             tokio::time::sleep(Duration::from_millis(10)).await;
@@ -92,16 +96,28 @@ async fn start_alone(config: Config, games: Games) -> anyhow::Result<Started> {
     let (unusable, min_free_bytes) = (config.unusable(), config.limits.min_free_bytes);
     let folder = Folder::claim(&config.data).context(unusable.clone())?;
     let (listener, address) = listen(&config).await?;
-    let door = admin::Door::open(&config.data);
+    let socket = admin::AdminSocket::open(&config.data);
     let disk = tokio::task::spawn_blocking(move || SledDisk::open(folder, min_free_bytes)).await;
     let disk = Arc::new(disk.context(unusable.clone())?.context(unusable.clone())?);
     let hub = Hub::start(config, games, disk, clock::system_wall(), Random::system()).await;
     let hub = hub.context(unusable)?;
-    match door {
-        Ok(door) => hub.spawn(door.attend(hub.clone())),
-        Err(error) => tracing::warn!(%error, "backup, check and delete need this server stopped"),
+    hub.spawn(tend_store(hub.clone()));
+    match socket {
+        Ok(socket) => hub.spawn(socket.attend(hub.clone())),
+        Err(error) => tracing::warn!(%error, "the operator's commands need this server stopped"),
     }
     Ok((hub, listener, address))
+}
+
+/// Soon after the start, and then daily.
+async fn tend_store(hub: Arc<Hub>) {
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    loop {
+        if let Err(error) = hub.store.tend().await {
+            tracing::warn!(%error, "the data folder could not be looked through");
+        }
+        tokio::time::sleep(Duration::from_secs(86_400)).await;
+    }
 }
 
 async fn start_node(url: &str, config: Config, games: Games) -> anyhow::Result<Started> {

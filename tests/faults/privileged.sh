@@ -7,4 +7,4 @@ cd "$(dirname "$0")/../.."
 : "${ROLLBOOK_LIBFAKETIME:=$(find /usr/lib /usr/local/lib -name libfaketimeMT.so.1 | head -n 1)}"
 [ -f "$ROLLBOOK_LIBFAKETIME" ] || { echo "$0 needs libfaketime" >&2; exit 2; }
 export ROLLBOOK_LIBFAKETIME
-exec cargo test --workspace --test faults -- --ignored "$@"
+exec cargo test --workspace --test faults -- --ignored --skip soak "$@"

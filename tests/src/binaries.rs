@@ -16,6 +16,21 @@ pub fn command(binary: &str) -> Command {
     command
 }
 
+/// The same program and arguments, which abort if they allocate more than this, on Linux.
+pub fn with_memory_cap(command: &Command, mebibytes: u64) -> Command {
+    let mut capped = Command::new("sh");
+    capped.arg("-c").arg(format!("ulimit -d {} && exec \"$0\" \"$@\"", mebibytes * 1024));
+    // Each thread's stack counts, and a large machine would start many.
+    capped.arg(command.get_program()).args(command.get_args()).env("TOKIO_WORKER_THREADS", "2");
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => capped.env(name, value),
+            None => capped.env_remove(name),
+        };
+    }
+    capped
+}
+
 fn remove_variables(command: &mut Command, starts: &[&str]) {
     for (name, _) in std::env::vars_os() {
         if starts.iter().any(|start| name.to_string_lossy().starts_with(start)) {

@@ -12,20 +12,24 @@
 //! is dropped.
 
 mod binaries;
+mod high_roll;
 mod mock;
 mod person;
 mod process;
 mod server;
 mod stored;
+mod visitor;
 
 use std::time::{Duration, Instant};
 
-pub use binaries::command;
-pub use mock::{Mock, Stage};
+pub use binaries::{command, with_memory_cap};
+pub use high_roll::with_high_roll;
+pub use mock::{Mock, MockState};
 pub use person::Person;
 pub use process::{Output, Running};
 pub use server::Server;
 pub use stored::{Stored, StoredGame};
+pub use visitor::{Identity, Seat, Visitor};
 
 /// Long enough for a machine that is busy with other things.
 pub const PATIENCE: Duration = Duration::from_secs(90);

@@ -1,4 +1,4 @@
-//! A server for one table that says whatever a test puts in its mouth.
+//! A release 1 server for one table, which says whatever a test puts in its mouth.
 
 use std::io::ErrorKind;
 use std::net::{TcpListener, TcpStream};
@@ -9,7 +9,7 @@ use rollbook_protocol::game::Games;
 use rollbook_protocol::record::{Entry, Receipt, Record};
 use rollbook_protocol::sandbox::{Person, Sandbox};
 use rollbook_protocol::wire::{
-    self, ClientMessage, Delivered, ServerMessage, Settings, Submission,
+    self, ClientMessage, Delivered, ServerMessage, Settings, Setup, Submission,
 };
 use rollbook_protocol::{Hash, Token, codec};
 use tokio_tungstenite::tungstenite::handshake::server::{Request, Response};
@@ -23,7 +23,7 @@ type OnSend = Box<dyn FnMut(&mut ServerMessage) + Send>;
 
 /// What the mock serves. Subscribers get whatever is in the sandbox's `records`, without secrets,
 /// and receipts from its `server`.
-pub struct Stage {
+pub struct MockState {
     pub sandbox: Sandbox,
     pub on_act: OnAct,
     /// May change each message on its way out.
@@ -35,7 +35,7 @@ pub struct Stage {
     cuts: u32,
 }
 
-impl Stage {
+impl MockState {
     /// What an honest server does with an input.
     pub fn apply(sandbox: &mut Sandbox, token: Token, sent: &Submission) -> Option<ServerMessage> {
         Some(match sandbox.submit(&Person { token, signer: None }, sent) {
@@ -67,17 +67,27 @@ impl Stage {
 /// It stops when this is dropped.
 pub struct Mock {
     url: String,
-    stage: Arc<Mutex<Stage>>,
+    state: Arc<Mutex<MockState>>,
 }
 
 impl Mock {
     /// With an empty lobby of this game, at the manual pace.
     pub fn start(game: &str) -> Self {
+        Self::open(&Games::stock().for_release_1(), game, false)
+    }
+
+    /// The same with witnessed dice. Shares only go to `heard`, so a hold stays until a test ends it.
+    pub fn witnessed(game: &str) -> Self {
+        Self::open(&Games::stock(), game, true)
+    }
+
+    fn open(games: &Games, game: &str, witnessed: bool) -> Self {
         let pace = rollbook_protocol::record::Pace::Manual;
-        let settings = Settings { game: game.into(), pace, ..Settings::default() };
-        let stage = Arc::new(Mutex::new(Stage {
-            sandbox: Sandbox::open(&Games::stock(), &settings, Hash([1; 32]), true).unwrap(),
-            on_act: Box::new(Stage::apply),
+        let mut setup = Setup::from(Settings { game: game.into(), pace, ..Settings::default() });
+        setup.witnessed = witnessed;
+        let state = Arc::new(Mutex::new(MockState {
+            sandbox: Sandbox::open(games, setup, Hash([1; 32]), true).unwrap(),
+            on_act: Box::new(MockState::apply),
             on_send: Box::new(|_| {}),
             heard: Vec::new(),
             goodbyes: 0,
@@ -86,18 +96,18 @@ impl Mock {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         let (url, shared) =
-            (format!("http://{}", listener.local_addr().unwrap()), Arc::downgrade(&stage));
+            (format!("http://{}", listener.local_addr().unwrap()), Arc::downgrade(&state));
         std::thread::spawn(move || {
             while shared.strong_count() > 0 {
                 match (listener.accept(), shared.clone()) {
-                    (Ok((stream, _)), stage) => {
-                        drop(std::thread::spawn(move || serve(stream, &stage)))
+                    (Ok((stream, _)), state) => {
+                        drop(std::thread::spawn(move || serve(stream, &state)))
                     }
                     _ => std::thread::sleep(POLL),
                 }
             }
         });
-        Self { url, stage }
+        Self { url, state }
     }
 
     pub fn url(&self) -> &str {
@@ -105,12 +115,12 @@ impl Mock {
     }
 
     pub fn table(&self) -> String {
-        self.stage().sandbox.state().charter().table.to_string()
+        self.state().sandbox.state().charter().table.to_string()
     }
 
-    /// Nothing is sent while this is held.
-    pub fn stage(&self) -> MutexGuard<'_, Stage> {
-        self.stage.lock().unwrap()
+    /// Nothing new is sent while this is held.
+    pub fn state(&self) -> MutexGuard<'_, MockState> {
+        self.state.lock().unwrap()
     }
 }
 
@@ -124,39 +134,41 @@ struct Peer {
 }
 
 impl Peer {
-    fn catch_up(&mut self, stage: &Stage, even_if_nothing_is_new: bool) {
-        let (Some(next), state) = (self.next, stage.sandbox.state()) else { return };
-        let new = stage.sandbox.records.get(next..).unwrap_or_default();
+    fn catch_up(&mut self, state: &MockState, even_if_nothing_is_new: bool) {
+        let (Some(next), table) = (self.next, state.sandbox.state()) else { return };
+        let new = state.sandbox.records.get(next..).unwrap_or_default();
         for record in new {
             let record = Record { openings: Vec::new(), ..record.clone() };
-            let told = self.json.then(|| state.cast().told(&record.read(&state.id()).unwrap()));
+            let told = self.json.then(|| table.roster().told(&record.read(&table.id()).unwrap()));
             self.outbox.push(ServerMessage::Entry(Box::new(Delivered { record, told })));
         }
         if even_if_nothing_is_new || !new.is_empty() {
-            self.outbox.push(stage.receipt());
-            self.outbox.extend(self.json.then(|| ServerMessage::View(Box::new(state.view(None)))));
+            self.outbox.push(state.receipt());
+            self.outbox.extend(self.json.then(|| ServerMessage::View(Box::new(table.view(None)))));
         }
         self.next = Some(next + new.len());
     }
 
-    fn answer(&mut self, stage: &mut Stage, message: ClientMessage) -> Option<()> {
-        stage.heard.push(message.clone());
-        let about = Box::new(stage.sandbox.state().about());
+    fn answer(&mut self, state: &mut MockState, message: ClientMessage) -> Option<()> {
+        state.heard.push(message.clone());
+        let about = Box::new(state.sandbox.state().about());
         let answer = match message {
             ClientMessage::Create(create) => ServerMessage::Created { id: create.id, about },
             ClientMessage::Subscribe(wanted) => {
-                (self.token, self.next) = (wanted.token, wanted.from.map(|from| from as usize));
+                let from = wanted.from.map_or(state.sandbox.records.len(), |from| from as usize);
+                (self.token, self.next) = (wanted.token, Some(from));
                 self.outbox.push(ServerMessage::Subscribed { about });
-                self.catch_up(stage, true);
-                ServerMessage::CaughtUp { seq: stage.sandbox.records.len() as u64 - 1 }
+                self.catch_up(state, true);
+                ServerMessage::CaughtUp { seq: state.sandbox.records.len() as u64 - 1 }
             }
             ClientMessage::Act(sent) => {
-                let answer = (stage.on_act)(&mut stage.sandbox, self.token?, &sent)?;
-                self.catch_up(stage, false);
+                let answer = (state.on_act)(&mut state.sandbox, self.token?, &sent)?;
+                self.catch_up(state, false);
                 answer
             }
-            ClientMessage::Receipt => stage.receipt(),
-            _ => ServerMessage::Heartbeat { now: stage.sandbox.now },
+            ClientMessage::Share { id, .. } => ServerMessage::Done { id },
+            ClientMessage::Receipt => state.receipt(),
+            _ => ServerMessage::Heartbeat { now: state.sandbox.now },
         };
         self.outbox.push(answer);
         Some(())
@@ -164,13 +176,15 @@ impl Peer {
 }
 
 #[allow(clippy::result_large_err, reason = "the handshake's callback has tungstenite's signature")]
-fn serve(stream: TcpStream, stage: &Weak<Mutex<Stage>>) -> Option<()> {
+fn serve(stream: TcpStream, state: &Weak<Mutex<MockState>>) -> Option<()> {
     let mut peer = Peer::default();
     stream.set_nonblocking(false).and(stream.set_nodelay(true)).ok()?;
     let agree = |request: &Request, mut response: Response| {
-        let subprotocol = &request.headers()["sec-websocket-protocol"];
+        let offered = request.headers()["sec-websocket-protocol"].to_str().unwrap();
+        let mut offered = offered.split(',').map(str::trim);
+        let subprotocol = offered.find(|name| [wire::JSON, wire::BINCODE].contains(name)).unwrap();
         peer.json = subprotocol == wire::JSON;
-        response.headers_mut().insert("sec-websocket-protocol", subprotocol.clone());
+        response.headers_mut().insert("sec-websocket-protocol", subprotocol.parse().unwrap());
         Ok(response)
     };
     let mut socket = tungstenite::accept_hdr(stream, agree).ok()?;
@@ -178,28 +192,31 @@ fn serve(stream: TcpStream, stage: &Weak<Mutex<Stage>>) -> Option<()> {
     let mut cuts = None;
     loop {
         let frame = socket.read();
-        let stage = stage.upgrade()?;
-        let stage = &mut *stage.lock().ok()?;
+        let state = state.upgrade()?;
+        let mut held = state.lock().ok()?;
+        let state = &mut *held;
         if cuts.is_none() {
-            let (server_key, now) = (stage.sandbox.server.public_key(), stage.sandbox.now);
+            let (server_key, now) = (state.sandbox.server.public_key(), state.sandbox.now);
             let version = "mock".into();
             peer.outbox.push(ServerMessage::Hello { server_key, now, version, public_url: None });
         }
-        (*cuts.get_or_insert(stage.cuts) == stage.cuts).then_some(())?;
+        (*cuts.get_or_insert(state.cuts) == state.cuts).then_some(())?;
         match frame {
-            Ok(Message::Binary(bytes)) => peer.answer(stage, codec::decode(&bytes).ok()?)?,
-            Ok(Message::Text(text)) => peer.answer(stage, serde_json::from_str(&text).ok()?)?,
+            Ok(Message::Binary(bytes)) => peer.answer(state, codec::decode(&bytes).ok()?)?,
+            Ok(Message::Text(text)) => peer.answer(state, serde_json::from_str(&text).ok()?)?,
             Ok(Message::Close(_)) => {
-                stage.goodbyes += 1;
+                state.goodbyes += 1;
                 return None;
             }
             Err(Error::Io(io))
                 if matches!(io.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {}
             _ => return None,
         }
-        peer.catch_up(stage, false);
-        for mut message in peer.outbox.drain(..) {
-            (stage.on_send)(&mut message);
+        peer.catch_up(state, false);
+        peer.outbox.iter_mut().for_each(|message| (state.on_send)(message));
+        // A client that is slow to read must not hold up its other connections.
+        drop(held);
+        for message in peer.outbox.drain(..) {
             let frame = match peer.json {
                 true => Message::text(serde_json::to_string(&message).ok()?),
                 false => Message::binary(codec::encode(&message)),

@@ -16,6 +16,7 @@ pub struct StoredGame {
     /// Such as `swarm-unfinished`.
     pub name: String,
     pub table: String,
+    pub rules: u32,
     pub transcript: PathBuf,
 }
 
@@ -65,7 +66,8 @@ impl Stored {
             let text = fs::read_to_string(&transcript).unwrap();
             let header: Value = serde_json::from_str(text.lines().next().unwrap()).unwrap();
             let name = transcript.file_stem().unwrap().to_str().unwrap().into();
-            StoredGame { name, table: header["table"].as_str().unwrap().into(), transcript }
+            let rules = header["rules"].as_u64().unwrap() as u32;
+            StoredGame { name, rules, table: header["table"].as_str().unwrap().into(), transcript }
         };
         paths_in(&self.path("transcripts")).into_iter().map(game).collect()
     }
@@ -85,9 +87,22 @@ impl Stored {
             let (table, is_finished) = (&game.table, game.is_finished());
             let phase = if is_finished { "finished" } else { "playing" };
             assert_eq!(ann.status(table)["phase"], phase, "{}", game.name);
-            ann.run(&format!("chat {table}")).ok().says("Ann: Good luck, all.");
-            if !is_finished {
-                ann.run(&format!("bot {table} --name Ann")).ok();
+            ann.run(&format!("chat {table}")).ok().says(": Good luck, all.");
+            match game.name.as_str() {
+                _ if is_finished => {}
+                "freeform-unfinished" => _ = ann.run(&format!("host {table} winner Ann")).ok(),
+                "witnessed-unfinished" => {
+                    assert_eq!(ann.status(table)["waiting_for_witnesses"][0], "Wit");
+                    let wit = Person::at(server);
+                    self.copy("witness", &wit.home());
+                    let witness = wit.spawn(&format!("witness {table} --name Wit"));
+                    ann.run(&format!("bot {table} --name Ann")).ok();
+                    witness.wait().ok();
+                    ann.run(&format!("audit {table}"))
+                        .ok()
+                        .says("Every roll was witnessed, by Wit");
+                }
+                _ => _ = ann.run(&format!("bot {table} --name Ann")).ok(),
             }
             ann.run(&format!("export {table} -o {table}.jsonl")).ok();
             ann.run(&format!("audit {table}.jsonl")).ok();
@@ -96,6 +111,19 @@ impl Stored {
             assert!(!then.is_empty() && now.starts_with(&then), "{} has changed", game.name);
             assert_eq!(now.len() == then.len(), is_finished, "{}", game.name);
         }
+        self.check_room(&ann);
+    }
+
+    /// If this format has a room, the server must give the standings that its stored export does.
+    pub fn check_room(&self, ann: &Person) {
+        if !self.path("room").exists() {
+            return;
+        }
+        let then = ann.json(&format!("room audit '{}'", self.path("room").display()));
+        let room = then["room"].as_str().unwrap();
+        ann.run(&format!("room export {room} -o club")).ok();
+        assert_eq!(then["standings"][0]["name"], "Ann");
+        assert_eq!(ann.json("room audit club")["standings"], then["standings"]);
     }
 }
 

@@ -191,7 +191,7 @@ fn a_damaged_backup_is_refused_whole() {
         (&text.replace("Mind the dice", "Mind the mice"), "checksum"),
         (&text.replacen("\"entry\"", "\"entry", 1), "damaged at line 4"),
         (&text.replacen("\"used\":\"0", "\"used\":\"1", 1), "damaged at line 1"),
-        (&text.replacen("backup\":1", "backup\":2", 1), "Upgrade"),
+        (&text.replacen("backup\":1", "backup\":3", 1), "Upgrade"),
         (&text.repeat(2), "follows its end"),
     ] {
         fs::write(&file, bad).unwrap();

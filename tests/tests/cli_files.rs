@@ -184,3 +184,25 @@ fn a_closed_pipe_causes_no_panic_and_hides_no_verdict() {
         assert_eq!((ended.status.code(), ended.stderr), (Some(code), vec![]), "{line}");
     }
 }
+
+#[test]
+fn a_transcript_larger_than_memory_is_audited_and_never_held_whole() {
+    use std::io::Write;
+
+    let person = rollbook_tests::Person::without_a_server();
+    let game = rollbook_tests::Stored::all().remove(0).path("transcripts/swarm-finished.jsonl");
+    let text = std::fs::read_to_string(&game).unwrap();
+    let (path, gap) = (person.file("large.jsonl"), " ".repeat((40 << 20) / text.lines().count()));
+    let mut file = std::fs::File::create(&path).unwrap();
+    text.lines().for_each(|line| writeln!(file, "{line}{gap}").unwrap());
+    let audit = |path: &std::path::Path| {
+        let mut capped = rollbook_tests::with_memory_cap(&person.command("audit"), 32);
+        rollbook_tests::Running::spawn(capped.arg(path)).wait()
+    };
+    let (small, large) = (audit(&game), audit(&path));
+    assert!(small.stdout.contains("PASSED"), "{small}");
+    assert_eq!((large.code, &large.stdout), (small.code, &small.stdout), "{large}");
+
+    file.set_len(200 << 20).unwrap();
+    person.run("replay large.jsonl --plain").exits(2).says("limit of 128 MiB");
+}

@@ -46,6 +46,7 @@ fn the_host_runs_the_game_and_the_audit_lists_it_all() {
     command("extend 1h 30m").ok().says("by 1h 30m");
     command("nudge").ok().says("nudges");
     command("roll 2d6 -1").ok().says("The host rolls 2d6-1").says("[to be checked at the end]");
+    command("pick 'Mary Ann' 'Bob Jr'").ok().says("picks from Mary Ann and Bob Jr:");
     command("pick red, green").ok().says("picks from red and green");
     command("").ok().says("health");
     command("health Ann -3 fell down").ok().says("fell down");
@@ -55,7 +56,7 @@ fn the_host_runs_the_game_and_the_audit_lists_it_all() {
     command("abort it is late").ok().says("aborts the game: it is late").says("The seed was");
     assert_eq!(ann.status(&table)["phase"], "finished");
     let audit = ann.run(&format!("audit {table}")).ok();
-    audit.says("extend 1h 30m").says("health Ann, -3, fell down").says("3 free");
+    audit.says("extend 1h 30m").says("health Ann, -3, fell down").says("4 free");
     ann.run(&format!("replay {table}")).ok().never_says("to be checked");
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rollbook_client::{Error, Home, Play, Role, Session, Update};
+use rollbook_client::{Error, Follower, Home, Play, Role, Seat, Session, Update};
 use rollbook_protocol::Hash;
 use rollbook_protocol::game::{Bot, Games};
 use rollbook_protocol::wire::ServerMessage;
@@ -62,11 +62,11 @@ async fn an_unknown_game_is_played_told_and_exported_like_a_known_one() {
 #[tokio::test]
 async fn in_an_unknown_game_a_line_must_tell_the_roll_that_was_checked() {
     let mock = Mock::start("swarm");
-    ["A", "B", "C"].iter().for_each(|name| _ = mock.stage().sandbox.join(name).unwrap());
-    mock.stage().sandbox.type_in(rollbook_protocol::MemberId(0), "start").unwrap();
+    ["A", "B", "C"].iter().for_each(|name| _ = mock.state().sandbox.join(name).unwrap());
+    mock.state().sandbox.type_in(rollbook_protocol::MemberId(0), "start").unwrap();
     let (person, table) = (Person::at(mock.url()), mock.table());
     open(&person, Games::default(), mock.url(), &table).await.unwrap();
-    mock.stage().on_send = Box::new(|message| {
+    mock.state().on_send = Box::new(|message| {
         if let ServerMessage::Entry(delivered) = message {
             let lines = delivered.told.iter_mut().flat_map(|told| &mut told.lines);
             lines.flat_map(|line| &mut line.roll).for_each(|roll| roll.value += 1);
@@ -80,7 +80,7 @@ async fn in_an_unknown_game_a_line_must_tell_the_roll_that_was_checked() {
 async fn time_is_told_by_the_servers_clock() {
     let mock = Mock::start("swarm");
     let session = open(&Person::at(mock.url()), Games::stock(), mock.url(), &mock.table()).await;
-    let ahead = session.unwrap().now() - mock.stage().sandbox.now;
+    let ahead = session.unwrap().now() - mock.state().sandbox.now;
     assert!(u128::from(ahead) < PATIENCE.as_millis());
 }
 
@@ -96,4 +96,39 @@ async fn two_sessions_of_one_person_both_get_through() {
     other.answer(third).await.unwrap();
     assert!(one.answer(first).await.unwrap() < one.answer(second).await.unwrap());
     assert_eq!(one.view().table.players().count(), 3);
+}
+
+#[tokio::test]
+async fn one_follower_serves_many_seats_and_each_sees_only_its_own_secrets() {
+    let server = Server::start();
+    let host = server.person();
+    let table = host.create("follow-the-leader --set first_leader=vote --pace manual");
+    let (bridge, url) = (server.person(), server.url().parse().unwrap());
+    let (home, games) = (Home::open(bridge.home()).unwrap(), Games::stock());
+    let mut follower = Follower::open(&home, &games, &url, table.parse().unwrap()).await.unwrap();
+    let mut seats = Vec::new();
+    for name in (1..=12).map(|number| format!("Player {number}")) {
+        let mut seat = Seat::new(&follower, Role::Bot(name.clone())).unwrap();
+        let sent = seat.join(&name).unwrap();
+        seat.answer(&mut follower, sent).await.unwrap();
+        seats.push(seat);
+    }
+    host.run(&format!("host {table} start")).ok();
+    for (seat, number) in seats.iter_mut().zip(1..) {
+        let view = seat.view(&mut follower).await.unwrap().view;
+        assert!(view.you.as_ref().unwrap().your_move);
+        let next = format!("Player {}", number % 12 + 1);
+        let vote = Play::words(format!("vote {next}"));
+        let late = seat.act(&follower, &view, vote.clone().prompt(9)).unwrap();
+        let sent = seat.act(&follower, &view, vote).unwrap();
+        assert_eq!(seat.answer(&mut follower, sent).await.unwrap(), Some(13 + number));
+        assert!(matches!(seat.answer(&mut follower, late).await, Err(Error::Refused(_))));
+        let secrets = seat.view(&mut follower).await.unwrap().secrets;
+        let secrets: Vec<_> = secrets.into_iter().map(|told| told.line.text).collect();
+        assert_eq!(secrets, [format!("Player {number} secretly votes for {next}.")]);
+    }
+    assert!(follower.view().you.is_none());
+    assert!(follower.records().iter().all(|record| record.openings.is_empty()));
+    follower.close().await.unwrap();
+    host.run(&format!("audit {table}")).exits(3);
 }

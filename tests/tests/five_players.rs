@@ -51,7 +51,7 @@ fn five_players_finish_a_game_across_a_crash_and_it_audits() {
     server.kill();
     players[seats[2]].wait_for("Lost the server");
     players[seats[2]].type_line("follow");
-    players[seats[2]].wait_for("That will be sent when the server is back.");
+    players[seats[2]].wait_for("Not sent yet: `follow`. That will be sent when the server is back");
     spectator.wait_for("Lost the server");
     server.restart();
 

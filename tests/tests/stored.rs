@@ -10,12 +10,16 @@ fn admin(data: &Path, words: &[&str]) -> Output {
 }
 
 #[test]
-fn every_game_is_stored_finished_and_unfinished() {
-    let names: Vec<_> = Stored::all().iter().flat_map(Stored::games).map(|it| it.name).collect();
-    for rules in Games::stock().newest() {
-        for state in ["finished", "unfinished"] {
-            let name = format!("{}-{state}", rules.info().id);
-            assert!(names.contains(&name), "run tests/stored/record for {name}");
+fn every_version_of_every_game_is_stored_finished_and_unfinished() {
+    let stored = Stored::all();
+    let stored = stored.iter().flat_map(Stored::games).map(|game| (game.name, game.rules));
+    let (stored, games) = (Vec::from_iter(stored), Games::stock());
+    for info in games.newest().map(|rules| rules.info()) {
+        for (version, state) in
+            (1..=info.version).flat_map(|n| [(n, "finished"), (n, "unfinished")])
+        {
+            let wanted = (format!("{}-{state}", info.id), version);
+            assert!(stored.contains(&wanted), "run tests/stored/record for {wanted:?}");
         }
     }
 }
@@ -53,5 +57,6 @@ fn backups_restore() {
         for game in stored.games() {
             ann.run(&format!("audit {}", game.table)).exits(if game.is_finished() { 0 } else { 3 });
         }
+        stored.check_room(&ann);
     }
 }

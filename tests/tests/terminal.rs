@@ -11,6 +11,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use rustix::termios::{LocalModes, tcgetattr};
 
 const CTRL_C: &str = "\x03";
+const CTRL_R: &str = "\x12";
 const CTRL_U: &str = "\x15";
 const DOWN: &str = "\x1b[B";
 const END: &str = "\x1b[F";
@@ -143,6 +144,27 @@ fn a_game_is_played_and_replayed_and_the_terminal_is_restored() {
     replay.wait_for(&result);
     replay.press("q");
     replay.ends_restored(0);
+}
+
+#[test]
+fn one_key_takes_a_rooms_players_and_their_witnessing_to_the_rematch() {
+    let server = Server::start();
+    let (ann, bob) = (server.person(), server.person());
+    let room = ann.json("room create Dice Club")["room"].as_str().unwrap().to_owned();
+    ann.run(&format!("room join {room} --name Ann")).ok();
+    bob.run(&format!("room join {room} --name Bob")).ok();
+    let table = ann.create(&format!("follow-the-leader --witnessed --room {room}"));
+    let mut anns = Window::open(&ann, &format!("play {table} --name Ann"), "");
+    let mut bobs = Window::open(&bob, &format!("play {table} --witness"), "");
+    bobs.wait_for("Dice witnessed by Bob");
+    ann.run(&format!("host {table} abort")).ok();
+    anns.wait_for("In Dice Club");
+    anns.wait_for("^R play again");
+    anns.press(CTRL_R);
+    bobs.wait_for("^R join the rematch");
+    bobs.press(CTRL_R);
+    anns.wait_for("2 of ");
+    anns.wait_for("Dice witnessed by Bob");
 }
 
 #[test]

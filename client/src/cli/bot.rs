@@ -1,29 +1,41 @@
 //! A seat that plays itself.
 
 use rollbook_protocol::game::Bot;
-use rollbook_protocol::{Hash, RefusalKind};
+use rollbook_protocol::{Hash, RefusalKind, text};
 
 use super::follow::interrupted;
-use super::{Context, Exit, Failure, Outcome, lobby, out, show};
+use super::{Context, Exit, Failure, Outcome, lobby, out, room, show};
+use crate::ui::wording;
 use crate::{Link, Play, Role, Session, Update, random};
 
 /// Refusals in a row after which a bot waits for the table to change.
 const TRIES: u32 = 3;
 
 /// A bot has a seat of its own, so one home can run several, unless it is named after its owner.
-async fn role(context: &Context, link: &Link, name: &str) -> Result<Role, Failure> {
-    let known = context.home()?.table(link.table)?;
-    let has_place = link.credentials.or(known.and_then(|known| known.credentials)).is_some();
-    let is_owner = async |session: &mut Session| Ok(lobby::sits_as(session, name));
-    let own = has_place && context.at_table(link, Role::Own, is_owner).await?;
+async fn role(context: &Context, link: &Link, name: Option<&str>) -> Result<Role, Failure> {
+    let (home, Some(name)) = (context.home()?, name) else { return Ok(Role::Own) };
+    let held = link.credentials.or(home.table(link.table)?.and_then(|known| known.credentials));
+    let may_have_a_name = held.is_some() || !home.rooms()?.is_empty();
+    let is_owner = async |session: &mut Session| {
+        let in_room = room::own_name(context, session).await?;
+        let is_name_in_room = in_room.is_some_and(|own| text::fold(&own) == text::fold(name));
+        Ok(is_name_in_room || lobby::sits_as(session, name))
+    };
+    let own = may_have_a_name && context.looking_at(link, Role::Own, is_owner).await?;
     Ok(if own { Role::Own } else { Role::Bot(name.into()) })
 }
 
-pub(super) async fn bot(context: &Context, link: &Link, name: &str, bench: bool) -> Outcome {
+pub(super) async fn bot(
+    context: &Context,
+    link: &Link,
+    name: Option<&str>,
+    bench: bool,
+) -> Outcome {
     let work = async |session: &mut Session| {
-        lobby::take_place(session, name, bench).await?;
+        lobby::sit_down(context, session, name, bench).await?;
         if !context.json {
-            let name = lobby::own_member(session).map_or(name, |own| own.name.as_str());
+            let name =
+                lobby::own_member(session).map_or(name.unwrap_or("It"), |own| own.name.as_str());
             out::line(format!("{name} is a bot at {}.", show::heading(session.about())));
         }
         tokio::select! {
@@ -51,7 +63,7 @@ async fn play(context: &Context, session: &mut Session) -> Outcome {
                     }
                 }
             },
-            Update::Lost { why } => out::note(format!("Lost the server ({why}). Reconnecting…")),
+            Update::Lost { why } => out::note(wording::lost(&why)),
             Update::Back => out::note("Reconnected."),
             _ => continue,
         }
@@ -71,5 +83,10 @@ async fn play(context: &Context, session: &mut Session) -> Outcome {
         }
     }
     let json = show::status_json(session.about(), session.view(), None);
-    context.print(&json, [show::standing(&session.view().table, None)])
+    context.print(
+        &json,
+        [wording::state_of_play(&session.view().table, None)]
+            .into_iter()
+            .chain(show::placings(&session.view().table)),
+    )
 }

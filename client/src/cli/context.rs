@@ -1,14 +1,18 @@
 //! What every command has: a home, a server and the games.
 
+use std::collections::BTreeSet;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rollbook_protocol::RefusalKind;
 use rollbook_protocol::game::Games;
 use serde::Serialize;
 
 use super::args::Common;
+use super::simulate::progress_bar;
 use super::{Exit, Failure, Outcome, out};
+use crate::session::Manner;
 use crate::{Connection, Error, Home, Link, Role, ServerUrl, Session, session};
 
 pub(super) struct Context {
@@ -59,6 +63,11 @@ impl Context {
         Ok(Home::open(folder.ok_or_else(homeless)?)?)
     }
 
+    /// The server that the option names.
+    pub fn given_server(&self) -> Option<&ServerUrl> {
+        self.server.as_ref()
+    }
+
     /// The server that the option or the environment names.
     pub fn named_server(&self) -> Result<Option<ServerUrl>, Failure> {
         if self.server.is_some() {
@@ -80,17 +89,39 @@ impl Context {
     /// Whether a person is at the terminal, and wants it all to themselves.
     pub fn is_full_screen(&self, plain: bool) -> bool {
         let is_capable = variable("TERM").is_none_or(|term| term != "dumb");
-        let is_terminal = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
-        !plain && !self.json && is_terminal && is_capable
+        !plain && self.has_person() && is_capable
     }
 
-    /// Follows a table. A private link stands in for the home's own credentials.
-    pub async fn open(&self, link: &Link, role: Role) -> Result<Session, Failure> {
+    /// Whether somebody is at the keyboard, reading what is printed.
+    pub fn has_person(&self) -> bool {
+        !self.json && std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
+    }
+
+    /// Follows a table. A private link stands in for the home's own credentials, if it works.
+    async fn open(&self, link: &Link, role: Role, manner: Manner<'_>) -> Result<Session, Failure> {
+        if let (Role::Own, Some(credentials)) = (&role, link.credentials) {
+            let session = self.open_as(link, Role::Holder(credentials), manner).await?;
+            if session.view().you.is_some() {
+                return Ok(session);
+            }
+            session.close().await?;
+            // Falling back on the home's own place could act for somebody who was not meant.
+            let table = link.table;
+            return Err(Failure::forbidden(format!(
+                "This link no longer works: its seat was given up, or has a new link. Nothing was \
+                 changed. For any place that you have there yourself, name the table as {table}."
+            )));
+        }
+        self.open_as(link, role, manner).await
+    }
+
+    async fn open_as(
+        &self,
+        link: &Link,
+        role: Role,
+        manner: Manner<'_>,
+    ) -> Result<Session, Failure> {
         let home = self.home()?;
-        let role = match (role, link.credentials) {
-            (Role::Own, Some(credentials)) => Role::Holder(credentials),
-            (role, _) => role,
-        };
         let known = home.table(link.table)?;
         let has_seat =
             known.as_ref().is_some_and(|k| k.credentials.is_some() || !k.bots.is_empty());
@@ -102,10 +133,29 @@ impl Context {
             (None, Some(linked)) => Some(linked.clone()),
             (None, None) => self.named_server()?.or(remembered.clone()),
         };
-        let server = server.unwrap_or_default();
         let open = async |server: &ServerUrl| {
-            Session::open(&home, &self.games, server, link.table, role.clone()).await
+            let bar = OnceLock::new();
+            let show = |checked: u64, all: u64| {
+                let bar =
+                    bar.get_or_init(|| progress_bar(all, "entries checked").with_position(checked));
+                bar.set_length(all);
+                bar.set_position(checked);
+            };
+            let manner = Manner { on_progress: Some(&show), ..manner };
+            Session::begin(&home, &self.games, server, link.table, role.clone(), manner).await
         };
+        if server.is_none() {
+            // A bare code may be that of a table in one of this person's rooms.
+            let rooms = home.rooms()?.into_iter().filter(|known| known.key.is_some());
+            for server in BTreeSet::from_iter(rooms.map(|known| known.server)) {
+                match open(&server).await {
+                    Err(Error::Unreachable { .. }) => {}
+                    Err(error) if is_not_found(&error) => {}
+                    opened => return Ok(opened?),
+                }
+            }
+        }
+        let server = server.unwrap_or_default();
         match (open(&server).await, remembered.filter(|remembered| *remembered != server)) {
             (Err(error), Some(remembered)) if is_not_found(&error) => Ok(open(&remembered).await?),
             (Err(error), None) if is_not_found(&error) && link.server.is_none() => {
@@ -134,7 +184,28 @@ impl Context {
         role: Role,
         work: impl AsyncFnOnce(&mut Session) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let mut session = self.open(link, role).await?;
+        self.visit(link, role, Manner::ACT, work).await
+    }
+
+    /// The same for work that only reads, and so must wake no table.
+    pub async fn looking_at<T>(
+        &self,
+        link: &Link,
+        role: Role,
+        work: impl AsyncFnOnce(&mut Session) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        self.visit(link, role, Manner::LOOK, work).await
+    }
+
+    /// The same in any manner.
+    pub async fn visit<T>(
+        &self,
+        link: &Link,
+        role: Role,
+        manner: Manner<'_>,
+        work: impl AsyncFnOnce(&mut Session) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut session = self.open(link, role, manner).await?;
         let worked = work(&mut session).await;
         let closed = session.close().await;
         worked.and_then(|done| Ok(closed.map(|()| done)?))
@@ -153,12 +224,21 @@ impl Context {
     /// A command for the user to type next, with the options that it would need.
     pub fn command(&self, words: impl std::fmt::Display) -> String {
         let Some(home) = &self.home else { return format!("rollbook {words}") };
-        let home = home.display().to_string();
-        let quote = if home.contains(' ') { "\"" } else { "" };
-        format!("rollbook {words} --home {quote}{home}{quote}")
+        format!("rollbook {words} --home {}", quoted(&home.display().to_string()))
     }
 }
 
 fn is_not_found(error: &Error) -> bool {
     matches!(error, Error::Refused(refusal) if refusal.kind == RefusalKind::NotFound)
+}
+
+/// A name or path as one word of a command that is printed to be pasted into a shell.
+pub(super) fn quoted(word: &str) -> String {
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "-_./:".contains(c) || c == std::path::MAIN_SEPARATOR;
+    match word {
+        _ if word.chars().all(is_plain) => word.into(),
+        _ if word.chars().all(|c| is_plain(c) || c == ' ') => format!("\"{word}\""),
+        _ => format!("'{}'", word.replace('\'', r"'\''")),
+    }
 }

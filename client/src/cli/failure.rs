@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
+use rollbook_protocol::record::Mismatch;
 use rollbook_protocol::{Refusal, RefusalKind, text};
 use serde_json::json;
 
 use super::out;
 use crate::Error;
+use crate::tui::ScreenError;
 
 /// Outside programs rely on these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Exit {
+pub(super) enum Exit {
     Done = 0,
     /// Or a check failed.
     Refused = 1,
@@ -22,7 +24,7 @@ pub(crate) enum Exit {
 pub(super) type Outcome = Result<Exit, Failure>;
 
 #[derive(Debug)]
-pub(crate) struct Failure {
+pub(super) struct Failure {
     pub exit: Exit,
     kind: &'static str,
     pub reason: String,
@@ -49,6 +51,17 @@ impl Failure {
     /// Whether a server was caught out, rather than merely unhelpful.
     pub fn is_alarming(&self) -> bool {
         matches!(self.kind, "mismatch" | "key_changed")
+    }
+
+    /// Whether the same may work once the server is back, or less busy.
+    pub fn may_pass(&self) -> bool {
+        let kind = RefusalKind::from(self.kind.to_owned());
+        matches!(self.kind, "no_server" | "unconfirmed")
+            || matches!(kind, RefusalKind::Unavailable | RefusalKind::Limit)
+    }
+
+    pub fn is_not_found(&self) -> bool {
+        RefusalKind::from(self.kind.to_owned()) == RefusalKind::NotFound
     }
 
     pub fn mismatch(reason: String) -> Self {
@@ -96,6 +109,9 @@ impl From<Error> for Failure {
         match error {
             Error::Refused(refusal) => refusal.into(),
             Error::Mismatch { .. } => Self::mismatch(reason),
+            Error::RoomMismatch { room, .. } => Self::mismatch(format!(
+                "{reason}\nIf its operator confirms a restore from a backup: rollbook room trust {room}"
+            )),
             Error::KeyChanged { server, .. } => {
                 let advice = format!(
                     "That is what a server with a new data folder looks like, and an impostor too.\n\
@@ -114,4 +130,20 @@ impl From<Error> for Failure {
             Error::Home { .. } => Self::new(Exit::Unusable, "file", reason),
         }
     }
+}
+
+impl From<ScreenError> for Failure {
+    fn from(error: ScreenError) -> Self {
+        match error {
+            ScreenError::Terminal(_) => Self::usage(error.to_string()),
+            ScreenError::Session(error) => error.into(),
+            ScreenError::Replay(mismatch) => stopped(&mismatch),
+        }
+    }
+}
+
+/// A replay has come to an entry that is wrong.
+pub(super) fn stopped(mismatch: &Mismatch) -> Failure {
+    let what = text::one_line(&mismatch.to_string());
+    Failure::mismatch(format!("MISMATCH: {}. The replay stops there.", what.trim_end_matches('.')))
 }

@@ -2,10 +2,10 @@
 
 use rollbook_protocol::game::{GameInfo, OptionSpec};
 use rollbook_protocol::text::{self, one_line};
-use rollbook_protocol::wire::{ClientMessage, ServerMessage};
 use serde_json::json;
 
 use super::{Context, Failure, Outcome, show};
+use crate::session::find_game;
 
 /// The server's if one is named, and otherwise this program's own.
 async fn on_offer(context: &Context) -> Result<Vec<GameInfo>, Failure> {
@@ -13,19 +13,13 @@ async fn on_offer(context: &Context) -> Result<Vec<GameInfo>, Failure> {
         return Ok(context.games.newest().map(|rules| rules.info().clone()).collect());
     }
     let mut connection = context.connect().await?;
-    let listed = |message| match message {
-        ServerMessage::Games(games) => Some(games),
-        _ => None,
-    };
-    let games = connection.ask(&ClientMessage::Games, listed).await?;
+    let games = connection.games().await?;
     connection.close().await;
     Ok(games)
 }
 
 fn find(games: &[GameInfo], typed: &str) -> Result<GameInfo, Failure> {
-    let bare = |name: &str| text::fold(name).replace(['-', '_'], "");
-    let named = |game: &&GameInfo| [bare(&game.id), bare(&game.title)].contains(&bare(typed));
-    games.iter().find(named).cloned().ok_or_else(|| {
+    find_game(games, typed).cloned().ok_or_else(|| {
         let ids = || games.iter().map(|game| game.id.as_str());
         let (hint, known) = (text::did_you_mean(typed, ids()), text::list(ids(), "and"));
         let typed = text::quote(typed);
@@ -36,7 +30,9 @@ fn find(games: &[GameInfo], typed: &str) -> Result<GameInfo, Failure> {
 fn option_rows(option: &OptionSpec) -> [Vec<String>; 2] {
     let at_post = option.default_at_post.as_ref();
     let at_post = at_post.map(|value| format!(" At the post pace the default is {value}."));
-    let allows = format!("It takes {}.{}", option.allows(), at_post.unwrap_or_default());
+    let allows = option.allows();
+    let allows =
+        format!("It takes {}.{}", allows.trim_end_matches('.'), at_post.unwrap_or_default());
     [
         vec![format!("{}={}", option.name, option.default), option.help.clone()],
         vec![String::new(), allows],
@@ -44,8 +40,10 @@ fn option_rows(option: &OptionSpec) -> [Vec<String>; 2] {
 }
 
 fn describe(game: &GameInfo) -> Vec<String> {
-    let GameInfo { id, title, blurb, min_seats, max_seats, .. } = game;
-    let heading = one_line(&format!("{id}: {title}, for {min_seats} to {max_seats} players"));
+    let GameInfo { id, title, blurb, min_seats, max_seats, version, .. } = game;
+    let heading = one_line(&format!(
+        "{id}: {title}, for {min_seats} to {max_seats} players (rules {version})"
+    ));
     let presets = game.presets.iter().map(|p| vec![format!("preset={}", p.name), p.help.clone()]);
     let rows = game.options.iter().flat_map(option_rows).chain(presets);
     let opening = [heading, format!("  {}", one_line(blurb))];

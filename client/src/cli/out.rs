@@ -6,8 +6,6 @@ use std::sync::OnceLock;
 use rollbook_protocol::text;
 use serde::Serialize;
 
-use super::Failure;
-
 /// The first error on standard output. Commands carry on, so that `| head` hides no exit code.
 static BROKEN: OnceLock<io::Error> = OnceLock::new();
 
@@ -26,6 +24,11 @@ pub(super) fn raw(bytes: &[u8]) {
 
 pub(super) fn line(text: impl AsRef<str>) {
     raw(inert(text.as_ref()).as_bytes());
+}
+
+/// Part of a longer text, with its line breaks as they are.
+pub(super) fn piece(text: &str) {
+    raw(text.replace(|c| c != '\n' && text::is_unsafe(c), "").as_bytes());
 }
 
 pub(super) fn lines(lines: impl IntoIterator<Item = String>) {
@@ -62,11 +65,8 @@ pub(super) fn is_broken() -> bool {
 }
 
 /// A reader that has had enough is no failure, but a full disk is.
-pub(super) fn finish() -> Result<(), Failure> {
-    match BROKEN.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-        Some(error) => Err(Failure::usage(format!("Cannot write the output: {error}."))),
-        None => Ok(()),
-    }
+pub(super) fn failure() -> Option<&'static io::Error> {
+    BROKEN.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
 }
 
 #[cfg(test)]

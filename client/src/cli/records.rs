@@ -1,18 +1,21 @@
-//! A table's record, saved or told: export, receipt, summary and replay.
+//! A table's record, saved or told: export, receipt and replay.
 
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use rollbook_protocol::audit::{self, Expected, Report, Verdict};
 use rollbook_protocol::record::{Mismatch, Record};
-use rollbook_protocol::summary::{self, Format, Telling};
-use rollbook_protocol::text;
 use rollbook_protocol::view::View;
+use rollbook_protocol::wire::Setup;
 use serde_json::{Value, json};
 
 use super::audit::{audit_table, read_transcript};
 use super::context::Source;
+use super::failure::stopped;
 use super::{Context, Exit, Failure, Outcome, out, show};
-use crate::story::Story;
+use crate::session::Manner;
+use crate::story::{Story, too_new_among};
 use crate::{Entry, Link, Role, Session, tui};
 
 /// Writes JSON lines to a file and says so, or else to standard output.
@@ -28,6 +31,10 @@ fn save(
         return Ok(Exit::Done);
     };
     std::fs::write(&path, content).map_err(|error| Failure::file("write", &path, error))?;
+    say_saved(context, &path, what, json)
+}
+
+fn say_saved(context: &Context, path: &Path, what: &str, json: Value) -> Outcome {
     let file = path.display().to_string();
     let line = format!("Wrote {what} to {file}");
     context.print(&show::merged(json, json!({ "file": file })), [line])
@@ -35,10 +42,11 @@ fn save(
 
 pub(super) async fn export(context: &Context, link: &Link, output: Option<PathBuf>) -> Outcome {
     let work = async |session: &mut Session| {
-        let transcript = session.transcript().await?;
-        let (records, ended) = (session.records(), session.view().table.outcome.is_some());
+        let path = output.as_deref().filter(|path| *path != Path::new("-"));
+        write_transcript(session, path).await?;
+        let (story, ended) = (session.story(), session.view().table.outcome.is_some());
         if !ended {
-            let has_secrets = records.iter().any(|record| !record.openings.is_empty());
+            let has_secrets = story.every_record().flatten().any(|it| !it.openings.is_empty());
             let secrets = if has_secrets {
                 " It holds your secrets: take care whom you show it."
             } else {
@@ -48,11 +56,39 @@ pub(super) async fn export(context: &Context, link: &Link, output: Option<PathBu
                 "The game has not ended, so this will audit as incomplete.{secrets}"
             ));
         }
-        let what = format!("entries 0 to {} of table {}", records.len() - 1, link.table);
-        let json = json!({ "table": link.table, "entries": records.len(), "finished": ended });
-        save(context, &transcript, output, &what, json)
+        let what = format!("entries 0 to {} of table {}", story.length() - 1, link.table);
+        let json = json!({ "table": link.table, "entries": story.length(), "finished": ended });
+        path.map_or(Ok(Exit::Done), |path| say_saved(context, path, &what, json))
     };
-    context.at_table(link, Role::Own, work).await
+    context.visit(link, Role::Own, Manner::BRIEF_LOOK, work).await
+}
+
+/// To a file, or else to standard output.
+async fn write_transcript(session: &mut Session, path: Option<&Path>) -> Result<(), Failure> {
+    let Some(path) = path else {
+        let print = |lines: &str| {
+            out::json_lines(lines);
+            Ok(())
+        };
+        return session.write_transcript(print).await;
+    };
+    let failed = |error: std::io::Error| Failure::file("write", path, error);
+    let mut file = BufWriter::new(File::create(path).map_err(failed)?);
+    session.write_transcript(|lines| file.write_all(lines.as_bytes()).map_err(failed)).await?;
+    file.flush().map_err(failed)
+}
+
+pub(super) async fn setup(context: &Context, link: &Link, output: Option<PathBuf>) -> Outcome {
+    let work = async |session: &mut Session| {
+        let mut setup = Setup::of(session.about());
+        if let Some(board) = &session.view().table.board {
+            setup.settings.options.extend(board.changed_options.clone());
+        }
+        let (file, table) = (setup.to_file(), link.table);
+        let what = format!("the set-up of table {table}");
+        save(context, &file, output, &what, json!({ "table": table }))
+    };
+    context.visit(link, Role::Spectator, Manner::BRIEF_LOOK, work).await
 }
 
 pub(super) fn receipt(context: &Context, link: &Link, output: Option<PathBuf>) -> Outcome {
@@ -68,41 +104,20 @@ pub(super) fn receipt(context: &Context, link: &Link, output: Option<PathBuf>) -
     save(context, &format!("{json}\n"), output, &what, json)
 }
 
-pub(super) async fn summary(
-    context: &Context,
-    link: &Link,
-    round: Option<u32>,
-    format: Format,
-) -> Outcome {
-    let work = async |session: &mut Session| {
-        let text = if session.story().state().rules().is_some() {
-            summary::summary(&context.games, session.records(), session.chat(), round, format)?
-        } else {
-            let lines = |entry: Entry| entry.lines.into_iter().map(|told| told.line).collect();
-            let entries = session.story().entries(0, false).map(lines).collect();
-            let (about, table) = (session.about().clone(), session.view().table.clone());
-            Telling { about, entries, table }.summary(session.chat(), round, format)?
-        };
-        context
-            .print(&json!({ "table": link.table, "round": round, "summary": text }), [text.clone()])
-    };
-    context.at_table(link, Role::Spectator, work).await
-}
-
 /// A record to be told again.
-struct Reel {
+struct Recording {
     records: Vec<Record>,
     report: Report,
     /// What a server told of a game that is not known here, and the view at its end.
     told: Option<(Vec<Entry>, View)>,
 }
 
-async fn load(context: &Context, source: &Path) -> Result<Reel, Failure> {
+async fn load(context: &Context, source: &Path) -> Result<Recording, Failure> {
     match Source::of(source)? {
         Source::Path(path) => {
             let transcript = read_transcript(path)?;
             let report = audit::audit(&context.games, &transcript, &Expected::default());
-            Ok(Reel { records: transcript.records().to_vec(), report, told: None })
+            Ok(Recording { records: transcript.records().to_vec(), report, told: None })
         }
         Source::Table(link) => {
             let work = async |session: &mut Session| {
@@ -110,16 +125,11 @@ async fn load(context: &Context, source: &Path) -> Result<Reel, Failure> {
                 let story = session.story();
                 let told = || (story.entries(0, false).collect(), session.view().clone());
                 let told = story.state().rules().is_none().then(told);
-                Ok(Reel { records: session.records().to_vec(), report, told })
+                Ok(Recording { records: session.records().to_vec(), report, told })
             };
-            context.at_table(&link, Role::Own, work).await
+            context.looking_at(&link, Role::Own, work).await
         }
     }
-}
-
-pub(crate) fn stopped(mismatch: &Mismatch) -> Failure {
-    let what = text::one_line(&mismatch.to_string());
-    Failure::mismatch(format!("MISMATCH: {}. The replay stops there.", what.trim_end_matches('.')))
 }
 
 pub(super) async fn replay(
@@ -128,7 +138,7 @@ pub(super) async fn replay(
     to: Option<u64>,
     plain: bool,
 ) -> Outcome {
-    let Reel { mut records, report, told } = load(context, source).await?;
+    let Recording { mut records, report, told } = load(context, source).await?;
     let wrong = match &report.verdict {
         Verdict::Failed(wrong) if to.is_none_or(|to| wrong.seq <= to) => Some(wrong),
         _ => None,
@@ -150,14 +160,16 @@ pub(super) async fn replay(
     if let Verdict::Unsupported { why } = &report.verdict {
         out::note(format!("Only the chain and the dice can be checked, because {why}."));
     }
-    let mut story = Story::new(&context.games, first).map_err(|wrong| stopped(&wrong))?;
-    records
-        .iter()
-        .try_for_each(|record| story.accept(record, None))
-        .map_err(|wrong| stopped(&wrong))?;
+    let unread = |wrong: Mismatch| match too_new_among(records.iter(), wrong.seq) {
+        Some(too_new) => Failure::file("replay", source, too_new),
+        None => stopped(&wrong),
+    };
+    let mut story = Story::new(&context.games, first).map_err(unread)?;
+    records.iter().try_for_each(|record| story.accept(record, None)).map_err(unread)?;
     if full_screen {
         let replay = tui::Replay::new(&context.games, story, told, to.unwrap_or(0));
-        return tui::replay(replay.map_err(|wrong| stopped(&wrong))?).await.map(|()| Exit::Done);
+        tui::replay(replay.map_err(|wrong| stopped(&wrong))?).await?;
+        return Ok(Exit::Done);
     }
     print_replay(context, &story, told, wrong.map(stopped))
 }

@@ -1,14 +1,15 @@
 //! A table as lines of text, and as JSON.
 
-use rollbook_protocol::game::{Board, Fact, Slot, Tone, Verb};
+use rollbook_protocol::game::{Board, Fact, Move, Slot, Tone, Unavailable, Verb};
+use rollbook_protocol::record::Outcome;
 use rollbook_protocol::summary::condition;
 use rollbook_protocol::text::{self, one_line};
-use rollbook_protocol::view::{About, MemberView, Phase, Standing, TableView, View};
+use rollbook_protocol::view::{About, MemberView, Phase, Placed, Standing, TableView, View};
 use rollbook_protocol::wire::{Channel, ChatMessage};
-use rollbook_protocol::{SeatId, record::Outcome};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use unicode_width::UnicodeWidthStr;
 
+use crate::ui::wording::{self, marks, names, state_of_play, time_left};
 use crate::{Entry, StoryLine};
 
 /// Outside programs rely on this many.
@@ -29,7 +30,11 @@ pub(super) fn columns(indent: &str, rows: impl IntoIterator<Item = Vec<String>>)
 }
 
 pub(super) fn facts(facts: &[Fact]) -> Vec<String> {
-    columns("  ", facts.iter().map(|fact| vec![fact.label.clone(), fact.value.clone()]))
+    let rows = facts.iter().flat_map(|fact| {
+        let labels = [fact.label.clone()].into_iter().chain(std::iter::repeat(String::new()));
+        labels.zip(fact.value.split('\n')).map(|(label, line)| vec![label, line.into()])
+    });
+    columns("  ", rows)
 }
 
 pub(super) fn heading(about: &About) -> String {
@@ -72,18 +77,6 @@ pub(super) fn chat(message: &ChatMessage, table: &TableView) -> String {
     format!("[{channel}{number}] {}: {text}", message.name)
 }
 
-pub(crate) fn marks(member: &MemberView, view: &View) -> Vec<&'static str> {
-    let is_you = view.you.as_ref().is_some_and(|you| you.member == member.id);
-    let marks = [
-        (is_you, "you"),
-        (member.host, "host"),
-        (member.bot, "bot"),
-        (member.away, "away"),
-        (member.muted, "muted"),
-    ];
-    marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark).collect()
-}
-
 fn marked(member: &MemberView, view: &View) -> String {
     match marks(member, view).as_slice() {
         [] => member.name.to_string(),
@@ -113,43 +106,42 @@ fn lobby(view: &View) -> Vec<String> {
     [format!("In the lobby, with {seated} of {cap} seats taken{locked}.")]
         .into_iter()
         .chain(players)
+        .chain(table.warning.iter().map(|warning| format!("Warning: {}", one_line(warning))))
         .collect()
 }
 
-fn names<'a>(table: &'a TableView, seats: &[SeatId]) -> Vec<&'a str> {
-    seats.iter().map(|&seat| table.seat_name(seat)).collect()
-}
-
-/// To the nearest second above, so that a full minute does not read as 59s.
-pub(crate) fn time_left(ms: u64) -> String {
-    text::duration(ms.div_ceil(1000).max(1).saturating_mul(1000))
-}
-
-/// What the table is waiting for, or how it ended.
-pub(crate) fn standing(table: &TableView, now: Option<u64>) -> String {
-    let left = now.and_then(|now| table.time_left_ms(now));
-    let left = left.map(|ms| format!(" ({} left)", time_left(ms))).unwrap_or_default();
-    match table.phase {
-        Phase::Lobby => "Waiting for the host to start.".into(),
-        Phase::Finished => one_line(table.result.as_deref().unwrap_or("The game has ended.")),
-        Phase::Playing if table.paused.is_some() => format!("The game is paused{left}."),
-        Phase::Playing if table.waiting_on.is_empty() => format!("Waiting for the deadline{left}."),
-        Phase::Playing => {
-            format!("Waiting on {}{left}.", text::list(names(table, &table.waiting_on), "and"))
-        }
-    }
-}
-
-pub(super) fn verbs<'a>(verbs: impl IntoIterator<Item = &'a Verb>) -> Vec<Vec<String>> {
+/// Each verb's usage and help, with what the game says of each choice below it.
+pub(super) fn verbs<'a>(
+    view: &View,
+    verbs: impl IntoIterator<Item = &'a Verb>,
+) -> Vec<Vec<String>> {
     let mut rows: Vec<Vec<String>> = Vec::new();
     for verb in verbs {
         let secret = if verb.secret { " (secret)" } else { "" };
-        let row = vec![verb.usage(), format!("{}{secret}", verb.help)];
-        if !rows.contains(&row) {
-            rows.push(row);
+        let example = verb.example.as_ref().filter(|_| !verb.help.contains("such as"));
+        let example = example.map(|text| format!(" For example: {text}"));
+        let help = format!("{}{secret}{}", verb.help, example.unwrap_or_default());
+        let notes = verb.notes.iter().map(|note| {
+            let choice = view.words(&Move::new("").with(note.arg.clone()));
+            vec![String::new(), format!("- {}: {}", choice.trim(), note.text)]
+        });
+        for row in [vec![verb.usage(), help]].into_iter().chain(notes) {
+            if !rows.contains(&row) {
+                rows.push(row);
+            }
         }
     }
     rows
+}
+
+pub(super) fn unavailable<'a>(missing: impl IntoIterator<Item = &'a Unavailable>) -> Vec<String> {
+    let rows = missing.into_iter().map(|missing| vec![missing.verb.clone(), missing.why.clone()]);
+    let rows = columns("    ", rows);
+    (!rows.is_empty()).then(|| "  Not now:".into()).into_iter().chain(rows).collect()
+}
+
+pub(super) fn placings(table: &TableView) -> Vec<String> {
+    columns("  ", wording::placings(table).into_iter().map(Vec::from))
 }
 
 /// The viewer's secrets, their question and the ways to answer it.
@@ -160,12 +152,19 @@ pub(super) fn question(view: &View, now: Option<u64>) -> Vec<String> {
         lines.push("Only you see:".into());
         lines.extend(facts(&you.secrets));
     }
-    let Some(question) = you.question.as_ref().filter(|_| you.seat.is_some()) else { return lines };
+    let Some(question) = &you.question else { return lines };
+    if you.seat.is_none() {
+        let due =
+            question.due.then(|| format!("A ruling is due: {}", one_line(&question.question)));
+        let next = question.verbs.iter().filter(|verb| verb.suggested);
+        lines.extend(due.into_iter().chain(columns("  ", verbs(view, next))));
+        return lines;
+    }
     let left = now.and_then(|now| view.table.time_left_ms(now));
     let left = left.map(|ms| format!(", {} left", time_left(ms))).unwrap_or_default();
     let whose = if you.your_move { "Your move" } else { "You may still move" };
     lines.push(format!("{whose} (prompt {}{left}): {}", you.prompt, one_line(&question.question)));
-    lines.extend(columns("  ", verbs(&question.verbs)));
+    lines.extend(columns("  ", verbs(view, &question.verbs)));
     // A usage spells out a few words, but not the names or numbers that will do.
     let is_spelled_out = |slot: &Slot| matches!(slot, Slot::Word { among, .. } if among.len() <= 6);
     if !question.verbs.iter().flat_map(|verb| &verb.slots).all(is_spelled_out) {
@@ -173,6 +172,7 @@ pub(super) fn question(view: &View, now: Option<u64>) -> Vec<String> {
         let moves = one_line(&view.moves(SPELLED_MOVES).join(" | "));
         lines.push(format!("  Legal now: {moves}{more}"));
     }
+    lines.extend(unavailable(&question.unavailable));
     if you.your_move && !question.default.is_empty() {
         lines.push(format!("  If you say nothing: {}", one_line(&question.default)));
     }
@@ -184,7 +184,11 @@ pub(super) fn status(about: &About, view: &View, now: Option<u64>) -> Vec<String
     let table = &view.table;
     let mut lines = vec![heading(about)];
     match &table.board {
-        Some(shown) => lines.extend(board(shown, view)),
+        Some(shown) => {
+            let goal = about.goal().filter(|_| table.phase == Phase::Playing);
+            lines.extend(goal.map(|goal| format!("Goal: {}", one_line(goal))));
+            lines.extend(board(shown, view));
+        }
         None if table.phase == Phase::Lobby => {
             lines.extend(facts(&about.rules_card).into_iter().chain(lobby(view)))
         }
@@ -195,27 +199,46 @@ pub(super) fn status(about: &About, view: &View, now: Option<u64>) -> Vec<String
     if !bench.is_empty() {
         lines.push(format!("On the bench: {}.", text::list(bench, "and")));
     }
-    lines.push(standing(table, now));
-    if let Some((closes_at, now)) = table.closes_at.zip(now).filter(|_| table.outcome.is_none()) {
-        let left = time_left(closes_at.saturating_sub(now));
-        lines.push(format!("This table lies idle, and closes in {left} unless somebody acts."));
-    }
+    lines.extend(wording::witnesses(table));
+    lines.push(state_of_play(table, now));
+    lines.extend(wording::about_hold(view));
+    lines.extend(placings(table));
+    lines.extend(now.and_then(|now| wording::idle_warning(table, now)));
     lines.extend(question(view, now));
     lines
 }
 
 pub(super) fn status_json(about: &About, view: &View, now: Option<u64>) -> Value {
     let (table, you) = (&view.table, view.you.as_ref());
+    let tied_names =
+        |tied: &Vec<Placed>| tied.iter().map(|placed| json!(placed.name)).collect::<Value>();
+    let placed = table.placings.iter().flatten().flatten();
+    let fates: Map<String, Value> = placed
+        .filter_map(|placed| Some((placed.name.to_string(), json!(placed.fate.as_ref()?))))
+        .collect();
+    let (games, tables) = wording::unavailable(view);
     json!({
         "table": about.table,
         "game": about.game,
+        "room": table.room,
         "phase": table.phase,
         "seq": table.seq,
         "players": table.players().map(|player| player.name.as_str()).collect::<Vec<_>>(),
         "waiting_on": names(table, &table.waiting_on),
+        "witnessed": table.witnessed,
+        "witnesses": wording::member_names(table, &table.witnesses),
+        "waiting_for_witnesses": wording::awaited_witnesses(table),
+        "sent": you.and_then(|you| you.sent.as_ref()),
         "moves": view.moves(JSON_MOVES),
         "winners": names(table, table.outcome.as_ref().map_or(&[], Outcome::winners)),
         "result": table.result,
+        "placings": table.placings.as_ref().map(|all| all.iter().map(tied_names).collect::<Value>()),
+        "fates": fates,
+        "rules": about.rules,
+        "goal": about.goal(),
+        "warning": table.warning,
+        "proxies": table.members.iter().filter(|m| m.proxy).map(|m| &m.name).collect::<Vec<_>>(),
+        "unavailable": games.iter().chain(tables).collect::<Vec<_>>(),
         "paused": table.paused.is_some(),
         "prompt": you.map_or(table.prompt, |you| you.prompt),
         "time_left_ms": now.and_then(|now| table.time_left_ms(now)),

@@ -4,6 +4,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 use rollbook_protocol::simulate::{Simulation, Tally};
 use rollbook_protocol::text;
+use rollbook_protocol::wire::Setup;
 use serde_json::json;
 
 use super::args::Simulate;
@@ -19,13 +20,14 @@ pub(super) fn progress_bar(length: u64, unit: &str) -> ProgressBar {
 
 pub(super) fn simulate(context: &Context, args: Simulate) -> Outcome {
     let Simulate { setup, players, games, seed, out } = args;
-    let settings = setup.settings()?;
-    let info = context.games.find(&settings.game)?.info();
+    let Setup { settings, rules, witnessed, .. } = setup.setup()?;
+    let chosen = context.games.only(&settings.game, rules)?;
+    let info = chosen.find(&settings.game)?.info();
     let simulation =
-        Simulation { games: context.games.clone(), settings, players, seed, signed: out.is_some() };
+        Simulation { games: chosen.clone(), settings, players, seed, signed: out.is_some() };
     let bar = progress_bar(games.into(), "games");
     let play = |index: u32| {
-        let played = simulation.play(index.into())?;
+        let played = simulation.play_with_dice(index.into(), witnessed)?;
         if let Some(folder) = &out {
             let transcript = played.transcript().map_err(|wrong| {
                 Failure::mismatch(format!("In simulated game {}, {wrong}.", index + 1))
@@ -45,10 +47,12 @@ pub(super) fn simulate(context: &Context, args: Simulate) -> Outcome {
     let (figures, Simulation { seed, settings, .. }) = (tally?.figures(), &simulation);
     let set = settings.options.iter().map(|(key, value)| format!(", {key}={value}"));
     let (count, set) = (text::count(games, "game"), set.collect::<String>());
-    let heading = format!("{}: {count} with {players} bots{set}, seed \"{seed}\"", info.title);
+    let heading = format!(
+        "{}: {count} with {players} bots{set}, rules {}, seed \"{seed}\"",
+        info.title, info.version
+    );
     let mut lines = vec![text::one_line(&heading), String::new(), figures.to_string()];
     lines.extend(out.map(|folder| format!("\nThe transcripts are in {}", folder.display())));
-    let about =
-        json!({ "game": info.id, "players": players, "seed": seed, "options": settings.options });
+    let about = json!({ "game": info.id, "rules": info.version, "players": players, "seed": seed, "options": settings.options });
     context.print(&show::merged(about, json!(figures)), lines)
 }

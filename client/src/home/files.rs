@@ -55,7 +55,7 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Error>
     let bytes = rollbook_protocol::transcript::utf8(&bytes);
     let damaged = |error| failed(path, format!("it is damaged ({error})"));
     if serde_json::from_slice::<Versioned<Anything>>(&bytes).map_err(damaged)?.version != VERSION {
-        return Err(failed(path, "a later release of Rollbook wrote it"));
+        return Err(failed(path, "a later release wrote it. Update Rollbook"));
     }
     serde_json::from_slice(&bytes).map(|file: Versioned<T>| Some(file.content)).map_err(damaged)
 }
@@ -88,6 +88,6 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn sync_folder_of(path: &Path) -> io::Result<()> {
+pub(super) fn sync_folder_of(path: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder_of(path))?.sync_all() } else { Ok(()) }
 }

@@ -1,44 +1,27 @@
 //! One person's seats, pinned keys and receipts.
 
+mod copy;
 mod files;
+mod room;
+mod table;
 #[cfg(test)]
 mod tests;
+mod witness;
 
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use rollbook_protocol::record::{Credential, Receipt, Signer};
-use rollbook_protocol::wire::Settings;
-use rollbook_protocol::{InputId, PublicKey, SecretKey, TableCode, Token};
+use rollbook_protocol::record::Receipt;
+use rollbook_protocol::wire::{Settings, Setup};
+use rollbook_protocol::{InputId, PublicKey, RoomCode, SecretKey, TableCode};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, ServerUrl, random};
-
-/// What proves a seat, or the host's role, at one table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Credentials {
-    pub token: Token,
-    /// A seat that comes from a browser on plain HTTP has none.
-    pub key: Option<SecretKey>,
-}
-
-impl Credentials {
-    pub(crate) fn fresh() -> Self {
-        Self { token: Token(random::bytes()), key: Some(SecretKey(random::bytes())) }
-    }
-
-    pub(crate) fn signer(&self) -> Option<Signer> {
-        self.key.as_ref().map(Signer::new)
-    }
-
-    /// What the table's record holds of them.
-    pub(crate) fn public(&self) -> Credential {
-        let key = self.signer().map(|signer| signer.public_key());
-        Credential { token_hash: self.token.hash(), key }
-    }
-}
+pub(crate) use self::copy::RecordCopy;
+pub(crate) use self::room::{KnownRoom, RoomFiles};
+pub(crate) use self::table::{Bookmark, TableFiles, UnsentMove};
+pub(crate) use self::witness::Testimony;
+use crate::{Credentials, Error, ServerUrl, random};
 
 /// What a home remembers of one table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +53,14 @@ struct Pins {
 pub(crate) struct Creation {
     server_key: PublicKey,
     settings: Settings,
+    #[serde(default)]
+    rules: Option<u32>,
+    #[serde(default)]
+    room: Option<RoomCode>,
+    #[serde(default)]
+    guests: bool,
+    #[serde(default)]
+    witnessed: bool,
     pub id: InputId,
     pub credentials: Credentials,
     /// Held while a command is at work on it.
@@ -102,6 +93,23 @@ impl Home {
     pub fn table(&self, table: TableCode) -> Result<Option<KnownTable>, Error> {
         let known = self.tables_named(&table.to_string())?;
         Ok(known.into_iter().max_by_key(|known| known.credentials.is_some()))
+    }
+
+    /// The last few tables at which this person has a place on that server, latest first.
+    pub(crate) fn latest_places(
+        &self,
+        server_key: PublicKey,
+        most: usize,
+    ) -> Result<Vec<TableCode>, Error> {
+        let mut known = self.tables()?;
+        known.retain(|known| known.server_key == server_key && known.credentials.is_some());
+        known.sort_by_cached_key(|known| {
+            self.table_path(server_key, known.table)
+                .metadata()
+                .and_then(|file| file.modified())
+                .ok()
+        });
+        Ok(known.iter().rev().take(most).map(|known| known.table).collect())
     }
 
     /// The key that the server at this address had when it was first met.
@@ -166,22 +174,40 @@ impl Home {
     pub(crate) fn begin_creation(
         &self,
         server_key: PublicKey,
-        settings: &Settings,
+        setup: &Setup,
+        room_key: Option<SecretKey>,
     ) -> Result<Creation, Error> {
+        let (settings, rules, room, guests, witnessed) =
+            (&setup.settings, setup.rules, setup.room, setup.guests, setup.witnessed);
         let _lock = self.lock()?;
         let folder = self.folder.join("creating");
         files::make_folder(&folder)?;
         for path in files::list(&folder)? {
             if let Some(earlier) = files::read::<Creation>(&path)?
-                && (earlier.server_key, &earlier.settings) == (server_key, settings)
+                && (earlier.server_key, &earlier.settings, earlier.rules)
+                    == (server_key, settings, rules)
+                && (earlier.room, earlier.guests, earlier.witnessed) == (room, guests, witnessed)
+                && room_key.is_none_or(|key| earlier.credentials.key == Some(key))
                 && let claim @ Some(_) = try_claim(&path)?
             {
                 return Ok(Creation { claim, ..earlier });
             }
         }
-        let (id, credentials) = (InputId(random::bytes()), Credentials::fresh());
+        let id = InputId(random::bytes());
+        let credentials = room_key.map_or_else(Credentials::fresh, Credentials::as_rooms_host);
         let (path, settings) = (self.creation_path(id), settings.clone());
-        let creation = Creation { server_key, settings, id, credentials, claim: try_claim(&path)? };
+        let claim = try_claim(&path)?;
+        let creation = Creation {
+            server_key,
+            settings,
+            rules,
+            room,
+            guests,
+            witnessed,
+            id,
+            credentials,
+            claim,
+        };
         files::write(&path, &creation)?;
         Ok(creation)
     }
@@ -195,14 +221,14 @@ impl Home {
         })
     }
 
-    pub(crate) fn keep_evidence(
+    fn keep_evidence(
         &self,
-        table: TableCode,
+        code: impl std::fmt::Display,
         evidence: &impl Serialize,
     ) -> Result<PathBuf, Error> {
         let folder = self.folder.join("evidence");
         files::make_folder(&folder)?;
-        let path = folder.join(format!("{table}-{:08x}.json", u32::from_le_bytes(random::bytes())));
+        let path = folder.join(format!("{code}-{:08x}.json", u32::from_le_bytes(random::bytes())));
         files::write(&path, evidence)?;
         Ok(path)
     }

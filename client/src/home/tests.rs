@@ -34,14 +34,14 @@ fn the_first_key_stays_pinned_until_it_is_replaced_on_purpose() {
 
 #[test]
 fn an_unanswered_creation_is_taken_up_again_but_not_while_it_is_in_hand() {
-    let ((_folder, home, _), settings) = (home(), Settings::default());
-    let first = home.begin_creation(KEY, &settings).unwrap();
-    let second = home.begin_creation(KEY, &settings).unwrap();
+    let ((_folder, home, _), setup) = (home(), Setup::default());
+    let first = home.begin_creation(KEY, &setup, None).unwrap();
+    let second = home.begin_creation(KEY, &setup, None).unwrap();
     assert_ne!(first.id, second.id);
     home.end_creation(second).unwrap();
     let (id, credentials) = (first.id, first.credentials);
     drop(first);
-    let again = home.begin_creation(KEY, &settings).unwrap();
+    let again = home.begin_creation(KEY, &setup, None).unwrap();
     assert_eq!((again.id, again.credentials), (id, credentials));
 }
 

@@ -1,94 +1,48 @@
-//! Following one table.
+//! A session: following one table, and acting there for one member.
 
 mod create;
-mod feed;
-mod follow;
-mod keep;
-mod outbox;
-mod pump;
-mod send;
-
-use std::collections::{BTreeMap, VecDeque};
-use std::time::Duration;
+mod follower;
+mod room;
+mod seat;
+mod socket;
+mod subscription;
+mod witness;
 
 use rollbook_protocol::game::{Bot, Games, Move};
 use rollbook_protocol::record::{Receipt, Record};
 use rollbook_protocol::view::{About, View};
-use rollbook_protocol::wire::{ChatMessage, ClientMessage};
-use rollbook_protocol::{InputId, PublicKey, Refusal, TableCode};
-use tokio::time::{Instant, sleep_until, timeout};
+use rollbook_protocol::wire::{Channel, ChatMessage, NoticeSetting};
+use rollbook_protocol::{InputId, MemberId, PublicKey, SecretKey, TableCode, Token, text};
+use tokio::time::{Instant, timeout_at};
 
-pub(crate) use self::create::connect;
-use self::feed::{Feed, Heard};
-use self::keep::Keeper;
-use self::outbox::Outbox;
-pub use self::send::Play;
+pub(crate) use self::create::{Extras, connect, find_game};
+use self::follower::PATIENCE;
+pub use self::follower::{Follower, Update};
+pub(crate) use self::follower::{Glance, Manner};
+pub use self::room::RoomClient;
+pub(crate) use self::room::{Membership, is_whole};
+pub(crate) use self::seat::Withdrawn;
+pub use self::seat::{Listener, Play, PrivateView, Role, Seat};
+use self::subscription::Viewer;
+use self::witness::Duty;
 use crate::connection::SILENCE;
+use crate::home::{KnownRoom, TableFiles};
 use crate::story::Story;
-use crate::{Credentials, Entry, Error, Home, Link, ServerUrl};
-
-/// How long [`Session::answer`] waits for a lost server.
-const PATIENCE: Duration = Duration::from_secs(10);
-const RECEIPT_TIME: Duration = Duration::from_secs(2);
-
-/// As whom a table is followed.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Role {
-    /// The home's owner: a player or host if the home has credentials for the table, and until
-    /// then a spectator who may join.
-    Own,
-    /// Anybody, even if the home has a seat.
-    Spectator,
-    /// A seat of its own, kept in the home under this name.
-    Bot(String),
-    /// Whoever these credentials belong to. The home keeps them only after [`Session::adopt`].
-    Holder(Credentials),
-}
-
-/// Something that has happened. By the time that it is yielded, it has been checked.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Update {
-    /// The next entry. Each comes once, in order, starting with the history.
-    Entry(Entry),
-    /// All the entries so far once more, with the secrets that this viewer may now see: the game
-    /// has ended, or they have taken over a seat or the table.
-    Retold(Vec<Entry>),
-    /// [`Session::view`] has changed. It follows each run of entries.
-    View,
-    /// A message or post, safe to print. One that is erased comes again without its text.
-    Chat(ChatMessage),
-    /// What became of something that was sent, with its entry if it made one. It follows that
-    /// entry and its view.
-    Answer { id: InputId, result: Result<Option<u64>, Refusal> },
-    /// The connection is gone. Whatever is sent meanwhile waits for it.
-    Lost { why: String },
-    /// It is back, and what was missed follows.
-    Back,
-    /// The table has ended, and its whole record and last receipt are here. Chat may go on.
-    Over,
-}
+use crate::{Credentials, Error, Home, Link, ServerUrl, random};
 
 /// One table, followed and checked. See the [crate's example](crate).
 ///
 /// It makes progress only while [`Self::next`] or [`Self::answer`] is awaited. After an error from
 /// `next` it is dead, and gives the same error again.
 pub struct Session {
-    feed: Feed,
-    keeper: Keeper,
-    outbox: Outbox,
-    games: Games,
-    about: About,
-    story: Story,
-    view: View,
-    chat: BTreeMap<u64, ChatMessage>,
-    /// Posts that came before their entries.
-    early_posts: Vec<ChatMessage>,
-    updates: VecDeque<Update>,
-    lost_at: Option<Instant>,
-    over: bool,
-    failure: Option<Error>,
+    /// It follows as the seat, so the two share a connection.
+    follower: Follower,
+    seat: Seat,
+    is_looking: bool,
+    gives_shares: bool,
+    duty: Option<Duty>,
+    /// The witness whose seed the home has been searched for.
+    sought: Option<MemberId>,
 }
 
 impl Session {
@@ -101,26 +55,52 @@ impl Session {
         table: TableCode,
         role: Role,
     ) -> Result<Self, Error> {
-        let mut feed = Feed::start(server, table);
-        let key = feed.greeting().await?;
-        let keeper = Keeper::new(home, server, key, table, role)?;
-        feed.subscribe(0, keeper.token());
-        let history = feed.history(games).await?;
-        let mut session = Self::begin(feed, keeper, games, history)?;
-        while !session.feed.is_live() {
-            let step = timeout(SILENCE, session.step()).await;
-            step.unwrap_or_else(|_| Err(session.feed.silent()))?;
-            if session.lost_at.is_some_and(|at| at.elapsed() > PATIENCE) {
-                return Err(session.feed.silent());
-            }
-        }
+        Self::begin(home, games, server, table, role, Manner::ACT).await
+    }
+
+    /// The same, but to read and not to play. Its member does not count as being at the table, so
+    /// one that has paused itself stays paused.
+    pub async fn look(
+        home: &Home,
+        games: &Games,
+        server: &ServerUrl,
+        table: TableCode,
+        role: Role,
+    ) -> Result<Self, Error> {
+        Self::begin(home, games, server, table, role, Manner::LOOK).await
+    }
+
+    pub(crate) async fn begin(
+        home: &Home,
+        games: &Games,
+        server: &ServerUrl,
+        table: TableCode,
+        role: Role,
+        manner: Manner<'_>,
+    ) -> Result<Self, Error> {
+        let (is_looking, is_holder) = (manner.is_looking, matches!(role, Role::Holder(_)));
+        let gives_shares = !is_looking && !manner.withholds_shares;
+        let (subscription, files) = Follower::greet(home, server, table).await?;
+        let seat = Seat::read(files.clone(), role)?;
+        let viewer = Viewer { is_looking, ..seat.viewer() };
+        // A token that was made up just now sees what a spectator does.
+        let known = files.read()?;
+        let owner =
+            viewer.token.filter(|&token| is_holder || known.is_some_and(|it| it.has(token)));
+        let follower =
+            Follower::read_history(subscription, files, games, viewer, owner, manner).await?;
+        let mut session =
+            Self { follower, seat, is_looking, gives_shares, duty: None, sought: None };
+        session.seat.find_room_seat(session.follower.story.state())?;
+        session.settle()?;
+        session.follower.catch_up().await?;
         Ok(session)
     }
 
     /// The next update. It is cancel-safe.
     pub async fn next(&mut self) -> Result<Update, Error> {
         loop {
-            if let Some(update) = self.updates.pop_front() {
+            if let Some(update) = self.try_next() {
                 return Ok(update);
             }
             self.step().await?;
@@ -129,139 +109,279 @@ impl Session {
 
     /// The next update, if one has already arrived and been checked.
     pub fn try_next(&mut self) -> Option<Update> {
-        self.updates.pop_front()
+        self.follower.updates.pop_front()
     }
 
     /// Waits for the answer to something that was sent, and gives its entry's number if it made
     /// one. All other updates stay for [`Self::next`]. It gives up on a server that stays away.
     pub async fn answer(&mut self, id: InputId) -> Result<Option<u64>, Error> {
+        self.answer_or_tell(id, |_| {}).await
+    }
+
+    /// `tell` hears why, as soon as the connection is lost.
+    pub(crate) async fn answer_or_tell(
+        &mut self,
+        id: InputId,
+        mut tell: impl FnMut(&str),
+    ) -> Result<Option<u64>, Error> {
         let (asked, mut searched) = (Instant::now(), 0);
         loop {
+            let updates = &mut self.follower.updates;
             let is_it = |update: &_| matches!(update, Update::Answer { id: of, .. } if *of == id);
-            let found = self.updates.iter().skip(searched).position(is_it);
+            let found = updates.iter().skip(searched).position(is_it);
             if let Some(Update::Answer { result, .. }) =
-                found.and_then(|index| self.updates.remove(searched + index))
+                found.and_then(|index| updates.remove(searched + index))
             {
                 return Ok(result?);
             }
-            searched = self.updates.len();
-            let limit = self.lost_at.map_or(asked + SILENCE, |at| at.max(asked) + PATIENCE);
-            let step = tokio::time::timeout_at(limit.min(asked + 2 * SILENCE), self.step()).await;
+            for update in updates.iter().skip(searched) {
+                if let Update::Lost { why } = update {
+                    tell(why);
+                }
+            }
+            searched = updates.len();
+            let limit =
+                self.follower.lost_at.map_or(asked + SILENCE, |at| at.max(asked) + PATIENCE);
+            let step = timeout_at(limit.min(asked + 2 * SILENCE), self.step()).await;
             step.map_err(|_| Error::Unconfirmed { server: self.server().clone() })??;
         }
     }
 
     /// Gets and keeps a receipt for all that was seen, and leaves on purpose. A live table whose
     /// players all vanish without this is paused.
-    pub async fn close(mut self) -> Result<(), Error> {
-        let alive = self.failure.is_none();
-        let covered = if alive { self.fetch_receipt().await } else { Ok(()) };
-        let kept =
-            covered.and_then(|()| if alive { self.keeper.save(&self.story) } else { Ok(()) });
-        self.feed.close().await;
-        kept
+    pub async fn close(self) -> Result<(), Error> {
+        self.follower.close().await
     }
 
+    async fn step(&mut self) -> Result<(), Error> {
+        let share_at = self.duty.as_ref().and_then(|duty| duty.retry_at);
+        self.follower.hear(self.seat.retry_at().into_iter().chain(share_at).min()).await?;
+        self.settle()
+    }
+
+    /// Does whatever has become due.
+    fn settle(&mut self) -> Result<(), Error> {
+        let Self { follower, seat, is_looking, gives_shares, duty, sought } = self;
+        let mut settle = || {
+            let replies = std::mem::take(&mut follower.replies);
+            duty.iter_mut().for_each(|duty| duty.note(&replies));
+            seat.note(follower, replies)?;
+            let state = follower.story.state();
+            let witness = seat.own_member(state).filter(|&own| state.is_witness(own));
+            let is_new = std::mem::replace(sought, witness) != witness;
+            if let Some(own) = witness.filter(|_| is_new && *gives_shares) {
+                *duty = Duty::find(follower, own)?;
+            }
+            duty.iter_mut().try_for_each(|duty| duty.work(follower))?;
+            follower.view_as(Viewer { is_looking: *is_looking, ..seat.viewer() })?;
+            let answers = seat.work_outbox(follower, &follower.subscription)?;
+            let answers = answers.into_iter().map(|(id, result)| Update::Answer { id, result });
+            follower.updates.extend(answers);
+            follower.settle()
+        };
+        let settled: Result<(), Error> = settle();
+        settled.inspect_err(|error| self.follower.failure = Some(error.clone()))
+    }
+}
+
+/// What it has seen.
+impl Session {
     pub fn about(&self) -> &About {
-        &self.about
+        self.follower.about()
     }
 
     /// The table as it stands after the last entry received, which may not have been yielded yet.
     pub fn view(&self) -> &View {
-        &self.view
+        self.follower.view()
     }
 
     /// The chat and the posts that this viewer may read, oldest first.
     pub fn chat(&self) -> impl DoubleEndedIterator<Item = &ChatMessage> {
-        self.chat.values()
+        self.follower.chat()
     }
 
     /// The record so far, with the secrets that this viewer may see.
     pub fn records(&self) -> &[Record] {
-        &self.story.records
+        self.follower.records()
     }
 
     /// The server's latest receipt.
     pub fn receipt(&self) -> Option<Receipt> {
-        self.keeper.receipt()
+        self.follower.receipt()
     }
 
     /// The server's clock, in milliseconds since 1970. Deadlines are in its terms.
     pub fn now(&self) -> u64 {
-        self.feed.now()
+        self.follower.now()
     }
 
     pub fn is_connected(&self) -> bool {
-        self.lost_at.is_none()
+        self.follower.lost_at.is_none()
     }
 
     pub fn server(&self) -> &ServerUrl {
-        self.feed.server()
+        self.follower.subscription.server()
     }
 
     pub fn server_key(&self) -> PublicKey {
-        self.story.state().charter().server_key
+        self.story().state().charter().server_key
     }
 
     /// The link to give to other people, at the server's public address if it has one.
     pub fn invite_link(&self) -> Link {
-        Link::invite(self.feed.public_url(), self.about.table)
+        self.follower.invite_link()
     }
 
     /// The link that moves this seat, or the host's role, to another device. A spectator has none.
     pub fn private_link(&self) -> Option<Link> {
-        let credentials = self.view.you.as_ref().and(self.keeper.credentials());
-        credentials.map(|_| Link { credentials, ..self.invite_link() })
+        self.seat.private_link(&self.follower)
     }
 
     /// What the game's bot would play, if the table is waiting on this seat. For a game that is
-    /// not known here, it is any legal move.
+    /// not known here, it is any legal move. It has none while the table waits for a witness.
     pub fn suggest(&self, bot: &mut Bot) -> Option<Move> {
-        let you = self.view.you.as_ref().filter(|you| you.your_move)?;
-        match self.story.state().rules() {
-            Some(_) => self.story.state().bot_move(you.seat?, bot),
+        let view = self.view();
+        let you = view.you.as_ref().filter(|you| you.your_move && view.table.hold.is_none())?;
+        match self.story().state().rules() {
+            Some(_) => self.story().state().bot_move(you.seat?, bot),
             None => bot.any_move(you.question.as_ref()?),
         }
     }
 
     /// The record so far as a transcript, with the secrets that this viewer may see.
     pub async fn transcript(&mut self) -> Result<String, Error> {
-        self.fetch_receipt().await?;
-        let written = self.story.transcript(&self.games, self.receipt().as_ref());
-        written.map_err(|mismatch| self.accuse(mismatch))
+        let transcript = self.follower.transcript().await?;
+        self.settle().map(|()| transcript)
+    }
+
+    /// The same a piece at a time, which also serves a session that forgets.
+    pub(crate) async fn write_transcript<E: From<Error>>(
+        &mut self,
+        write: impl FnMut(&str) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.follower.write_transcript(write).await?;
+        Ok(self.settle()?)
+    }
+
+    /// The time to count down from. It stands still while the server is out of reach, since
+    /// nobody is charged for a server that is down.
+    pub(crate) fn countdown_now(&self) -> u64 {
+        let lost_for = self.follower.lost_at.map_or(0, |at| at.elapsed().as_millis() as u64);
+        self.now().saturating_sub(lost_for)
     }
 
     pub(crate) fn story(&self) -> &Story {
-        &self.story
+        &self.follower.story
     }
 
-    async fn fetch_receipt(&mut self) -> Result<(), Error> {
-        let wanted = self.story.state().seq();
-        let covers = move |receipt: Receipt| receipt.seq >= wanted;
-        if !self.feed.is_live() || self.receipt().is_some_and(covers) {
-            return Ok(());
-        }
-        self.feed.send(ClientMessage::Receipt);
-        let fetched = timeout(RECEIPT_TIME, async {
-            while self.is_connected() && !self.receipt().is_some_and(covers) {
-                self.step().await?;
-            }
-            Ok(())
-        });
-        fetched.await.unwrap_or(Ok(()))
+    pub(crate) fn files(&self) -> &TableFiles {
+        self.follower.files()
     }
 
-    /// Waits for one thing to happen. All the work comes after the wait, so it is cancel-safe.
-    async fn step(&mut self) -> Result<(), Error> {
-        if let Some(failure) = &self.failure {
+    /// What the home knows of the table's room.
+    pub(crate) fn known_room(&self) -> Result<Option<KnownRoom>, Error> {
+        self.story().state().room().map_or(Ok(None), |room| self.files().room(room))
+    }
+
+    /// Such as "Dice Club, room 7Q2MX9KD4B". The name is the one that the home last saw.
+    pub(crate) fn room_line(&self) -> Result<Option<String>, Error> {
+        let name = self.known_room()?.and_then(|known| known.name);
+        let name = name.map(|name| format!("{}, ", text::one_line(&name))).unwrap_or_default();
+        Ok(self.view().table.room.map(|room| format!("{name}room {room}")))
+    }
+
+    /// Whether it is the home's owner at the table, and not a bot, a link's holder or an onlooker.
+    pub(crate) fn is_homes_own(&self) -> bool {
+        self.seat.is_homes_own() && self.view().you.is_some()
+    }
+}
+
+/// What it can be asked to do. Each request is queued, and gives the id of its answer.
+impl Session {
+    /// Plays a move, or a command such as `start` or `leave`. Words that cannot be read are
+    /// refused here, and anything else by an [`Update::Answer`].
+    pub fn act(&mut self, play: impl Into<Play>) -> Result<InputId, Error> {
+        self.request(|seat, follower| seat.act(follower, follower.view(), play))
+    }
+
+    /// Takes a seat. The credentials are in the home before the server hears of it.
+    pub fn join(&mut self, name: &str) -> Result<InputId, Error> {
+        self.request(|seat, _| seat.join(name))
+    }
+
+    /// Has the home's owner, if they have no place yet, sit down as the member with this key.
+    pub(crate) async fn use_room_key(&mut self, key: SecretKey) -> Result<(), Error> {
+        self.seat.use_room_key(self.follower.story.state(), key)?;
+        self.settle()?;
+        self.catch_up().await
+    }
+
+    /// Sits on the bench, to stand in for a player or to take over as host.
+    pub fn bench(&mut self, name: &str) -> Result<InputId, Error> {
+        self.request(|seat, _| seat.bench(name))
+    }
+
+    /// Changes the home's own token and key, so that every copy of the old ones stops working.
+    pub fn rekey(&mut self) -> Result<InputId, Error> {
+        self.request(Seat::rekey)
+    }
+
+    /// Makes the credentials of [`Role::Holder`] the home's own. It refuses those that do not
+    /// work, and a home that has another place at this table.
+    pub fn adopt(&mut self) -> Result<(), Error> {
+        self.seat.adopt(self.follower.story.state())
+    }
+
+    pub fn say(&mut self, to: Channel, text: &str) -> Result<InputId, Error> {
+        self.request(|seat, follower| seat.say(follower, to, text))
+    }
+
+    /// Sets where notices go.
+    pub fn notify(&mut self, setting: NoticeSetting) -> Result<InputId, Error> {
+        self.request(|seat, follower| seat.notify(follower, setting))
+    }
+
+    /// Has a host see and act as one of the table's proxies, or with `None` as themselves again.
+    /// The table is then read again, with the other's secrets.
+    pub(crate) fn act_for(&mut self, proxy: Option<MemberId>) -> Result<(), Error> {
+        self.seat.act_for(&self.follower, proxy)?;
+        self.settle()
+    }
+
+    pub(crate) fn proxy(&self) -> Option<MemberId> {
+        self.seat.viewer().proxy
+    }
+
+    /// Whether the table is being read again for another viewer.
+    pub(crate) fn is_rereading(&self) -> bool {
+        self.is_connected() && !self.follower.subscription.is_live()
+    }
+
+    pub(crate) async fn catch_up(&mut self) -> Result<(), Error> {
+        self.follower.catch_up().await
+    }
+
+    /// Makes a private link for the proxy being acted for. Any earlier one stops working.
+    pub(crate) async fn proxy_link(&mut self) -> Result<Link, Error> {
+        let token = Token(random::bytes());
+        let sent = self.request(|seat, _| seat.give_token(token))?;
+        self.answer(sent).await?;
+        Ok(Link { credentials: Some(Credentials { token, key: None }), ..self.invite_link() })
+    }
+
+    /// Takes back a request that is waiting its turn, or waiting for the server. It gets no answer.
+    pub(crate) fn withdraw(&mut self, id: InputId) -> Option<Withdrawn> {
+        self.seat.withdraw(id)
+    }
+
+    fn request(
+        &mut self,
+        queue: impl FnOnce(&mut Seat, &Follower) -> Result<InputId, Error>,
+    ) -> Result<InputId, Error> {
+        if let Some(failure) = &self.follower.failure {
             return Err(failure.clone());
         }
-        let due = [self.keeper.save_at(), self.outbox.retry_at()].into_iter().flatten().min();
-        let heard = tokio::select! {
-            heard = self.feed.hear() => heard,
-            () = sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => Heard::Nothing,
-        };
-        let stepped = self.apply(heard).and_then(|()| self.settle());
-        stepped.inspect_err(|error| self.failure = Some(error.clone()))
+        let id = queue(&mut self.seat, &self.follower)?;
+        self.settle().map(|()| id)
     }
 }

@@ -2,13 +2,13 @@
 
 use ratatui::style::Style;
 use rollbook_protocol::game::{Board, Card, Fact, Gauge, Group, Icon};
-use rollbook_protocol::view::{About, MemberView, Standing, View};
+use rollbook_protocol::view::{About, MemberView, Phase, Standing, View};
 
 use super::paint::{
     ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Piece, Row, SECRET, WARY, clip, fit, paragraph, piece,
     team_style, wrap,
 };
-use crate::cli::show;
+use crate::ui::wording;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Detail {
@@ -29,7 +29,14 @@ pub(super) fn whole(about: &About, view: &View, width: usize) -> Vec<Row> {
 
 /// As much as fits.
 pub(super) fn within(about: &About, view: &View, width: usize, height: usize) -> Vec<Row> {
-    let mut shown = Vec::new();
+    let mut shown = placings(view, width);
+    if !shown.is_empty() {
+        if shown.len() > height {
+            shown.truncate(height.saturating_sub(1));
+            shown.push(piece("… the rest is on the Board page", DIM).into());
+        }
+        return shown;
+    }
     for detail in [Detail::Whole, Detail::Rows, Detail::Brief, Detail::Grid] {
         shown = rows(about, view, detail, width);
         if shown.len() <= height {
@@ -48,7 +55,14 @@ pub(super) fn within(about: &About, view: &View, width: usize, height: usize) ->
 
 fn rows(about: &About, view: &View, detail: Detail, width: usize) -> Vec<Row> {
     let secrets = view.you.as_ref().map_or(&[][..], |you| &you.secrets);
-    let mut rows = facts(Some("Only you see: "), secrets, SECRET, width);
+    let mut rows = placings(view, width);
+    let is_playing = view.table.phase == Phase::Playing;
+    if let Some(goal) =
+        about.goal().filter(|_| is_playing && matches!(detail, Detail::Whole | Detail::Rows))
+    {
+        rows.extend(wrap([piece("Goal: ", DIM), piece(goal, PLAIN)], "  ", width));
+    }
+    rows.extend(facts(Some("Only you see: "), secrets, SECRET, width));
     match &view.table.board {
         Some(board) => rows.extend(Seats::new(board, view, width).rows(detail)),
         None => rows.extend(lobby(view, detail, width)),
@@ -58,11 +72,22 @@ fn rows(about: &About, view: &View, detail: Detail, width: usize) -> Vec<Row> {
     if !bench.is_empty() {
         rows.extend(paragraph(format!("On the bench: {}", bench.join(", ")), DIM, width));
     }
+    let witnesses = wording::witnesses(&view.table).filter(|_| detail != Detail::Grid);
+    rows.extend(witnesses.into_iter().flat_map(|witnesses| paragraph(witnesses, DIM, width)));
     if view.table.board.is_none() && detail == Detail::Whole {
         rows.push(Row::default());
         rows.extend(facts(None, &about.rules_card, PLAIN, width));
     }
     rows
+}
+
+fn placings(view: &View, width: usize) -> Vec<Row> {
+    let row = |[place, name, fate]: [String; 3]| {
+        let style = if matches!(place.as_str(), "1." | "1=") { WARY.bold() } else { BOLD };
+        let fate = (!fate.is_empty()).then(|| piece(format!("  {fate}"), PLAIN));
+        wrap([piece(format!("{place:>3} {name}"), style)].into_iter().chain(fate), "    ", width)
+    };
+    wording::placings(&view.table).into_iter().flat_map(row).collect()
 }
 
 /// Several to a row, where they fit.
@@ -73,7 +98,10 @@ pub(super) fn facts(lead: Option<&str>, facts: &[Fact], style: Style, width: usi
     for fact in facts {
         let pieces = [piece(format!("{}: ", fact.label), style.dim()), piece(&fact.value, style)];
         let needed = pieces.iter().map(Piece::width).sum::<usize>() + 2;
-        match rows.last_mut().filter(|row| row.width() + needed <= width) {
+        match rows
+            .last_mut()
+            .filter(|row| row.width() + needed <= width && !fact.value.contains('\n'))
+        {
             Some(row) => row.extend(["  ".into()].into_iter().chain(pieces)),
             None => rows.extend(wrap(pieces, "  ", width)),
         }
@@ -101,13 +129,14 @@ fn lobby(view: &View, detail: Detail, width: usize) -> Vec<Row> {
     let players = table.players().map(|player| {
         let name =
             piece(format!(" {}", player.name), if is_you(player, view) { BOLD } else { PLAIN });
-        let marks = show::marks(player, view).join(", ");
+        let marks = wording::marks(player, view).join(", ");
         let marks = (detail != Detail::Grid).then(|| piece(format!("  {marks}"), DIM));
         [name].into_iter().chain(marks).collect::<Row>()
     });
     let players = players.collect();
     let players = if detail == Detail::Grid { grid(players, width) } else { players };
-    [paragraph(heading, BOLD, width), players].concat()
+    let warning = table.warning.iter().flat_map(|warning| paragraph(warning, WARY, width));
+    [paragraph(heading, BOLD, width), players, warning.collect()].concat()
 }
 
 /// A board, with the widths of its columns.
@@ -195,10 +224,10 @@ impl<'a> Seats<'a> {
 
     fn notes(&self, card: &Card) -> Vec<Piece> {
         let holder = self.view.table.holder(card.seat);
-        let marks = holder.map(|holder| show::marks(holder, self.view)).unwrap_or_default();
+        let marks = holder.map(|holder| wording::marks(holder, self.view)).unwrap_or_default();
         let marks = marks
             .into_iter()
-            .filter(|mark| !matches!(*mark, "bot" | "host"))
+            .filter(|mark| !matches!(*mark, "bot" | "host" | "witness"))
             .map(|mark| piece(mark, ACCENT));
         let role = (!card.role.is_empty()).then(|| piece(&card.role, BOLD));
         let gauges = card.gauges.iter().skip(1);

@@ -24,6 +24,10 @@ impl Chat {
         self.messages.insert(message.cursor, message);
     }
 
+    pub fn messages(&self) -> impl DoubleEndedIterator<Item = &ChatMessage> {
+        self.messages.values()
+    }
+
     pub fn post_rows(&self, seq: u64, view: &View, width: usize) -> Vec<Row> {
         let post = self.posts.get(&seq).and_then(|cursor| self.messages.get(cursor));
         post.map(|post| message_rows(post, view, width)).unwrap_or_default()

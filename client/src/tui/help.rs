@@ -2,8 +2,8 @@
 
 use rollbook_protocol::view::About;
 
-use super::board;
-use super::paint::{ACCENT, BOLD, PLAIN, Row, labelled, paragraph, piece, wrap};
+use super::paint::{ACCENT, PLAIN, Row, labelled, piece};
+use super::{board, markdown};
 
 pub(super) type Keys = &'static [(&'static str, &'static str)];
 
@@ -15,6 +15,9 @@ pub(super) const PLAYING: Keys = &[
     ("Ctrl-T", "Chat with the table. Press it again for your team."),
     ("/to NAME", "Chat with one person."),
     ("Ctrl-P", "Write a post to go with your next public move. Ctrl-J starts a new line."),
+    ("/withdraw", "Take back what is waiting for a lost server."),
+    ("/proof N", "Show where a roll came from. On that page, ↑ ↓ pick another."),
+    ("Ctrl-R", "Once the game has ended: go on to its rematch."),
     ("← →", "Turn the page, if the line is empty. Shift-Tab always does."),
     ("PgUp PgDn", "Scroll."),
     ("Ctrl-C", "Quit. You keep your seat, and can come back."),
@@ -22,14 +25,14 @@ pub(super) const PLAYING: Keys = &[
 
 pub(super) const WATCHING: Keys = &[
     ("← → Tab", "Turn the page."),
-    ("↑ ↓ PgUp PgDn", "Scroll."),
+    ("↑ ↓ PgUp PgDn", "Scroll. On the Dice page, ↑ ↓ pick a roll."),
     ("Space", "Show the rest of the rolls at once."),
     ("q", "Quit."),
 ];
 
 pub(super) const REPLAYING: Keys = &[
     ("← →", "Step back or forwards."),
-    ("↑ ↓", "Go to the round before, or the next."),
+    ("↑ ↓", "Go to the round before, or the next. On the Dice page, pick a roll."),
     ("Home End", "Go to the start or the end."),
     ("Space", "Play, or stop."),
     ("Tab", "Turn the page."),
@@ -53,43 +56,9 @@ pub(super) fn help(keys: Keys, width: usize) -> Vec<Row> {
 }
 
 /// This table's options, then the game's rules page.
-pub(super) fn rules(about: &About, markdown: &str, width: usize) -> Vec<Row> {
+pub(super) fn rules(about: &About, page: &str, width: usize) -> Vec<Row> {
     let mut rows = board::facts(Some("At this table: "), &about.rules_card, PLAIN, width);
     rows.push(Row::default());
-    for block in blocks(markdown) {
-        rows.extend(if block.starts_with('#') {
-            paragraph(block.trim_start_matches(['#', ' ']), ACCENT.bold(), width)
-        } else if let Some((first, rest)) =
-            block.replace("**", "").strip_prefix('|').and_then(|row| row.split_once('|'))
-        {
-            let rest = rest.trim_end_matches(['|', ' ']).replace('|', "·");
-            wrap([piece(format!("{}:", first.trim()), BOLD), piece(rest, PLAIN)], "  ", width)
-        } else {
-            let hang = if starts_item(&block) { "  " } else { "" };
-            let parts = block.split("**").zip([PLAIN, BOLD].into_iter().cycle());
-            wrap(parts.map(|(part, style)| piece(part, style)), hang, width)
-        });
-    }
+    rows.extend(markdown::rows(page, width));
     rows
-}
-
-fn starts_item(line: &str) -> bool {
-    line.starts_with("- ") || line.split_once(". ").is_some_and(|(n, _)| n.parse::<u8>().is_ok())
-}
-
-/// Joins the lines of each paragraph and list item, so that they can be wrapped afresh.
-fn blocks(markdown: &str) -> Vec<String> {
-    let (mut blocks, mut is_code) = (Vec::<String>::new(), false);
-    for line in markdown.lines().map(str::trim) {
-        let stands_alone = is_code || line.is_empty() || line.starts_with(['#', '|']);
-        match blocks.last_mut() {
-            _ if line.starts_with("```") => is_code = !is_code,
-            _ if line.starts_with('|') && line.chars().all(|c| "|-: ".contains(c)) => {}
-            Some(last) if !(stands_alone || starts_item(line) || last.is_empty()) => {
-                *last += &format!(" {line}");
-            }
-            _ => blocks.push(line.into()),
-        }
-    }
-    blocks
 }

@@ -7,16 +7,16 @@ use rollbook_protocol::text;
 use rollbook_protocol::view::{Phase, TableView, View};
 use rollbook_protocol::wire::Channel;
 
-use super::desk::{Mode, Notice};
-use super::help;
-use super::live::Live;
+use super::composer::{Mode, Notice};
+use super::live::LiveTable;
 use super::paint::{
-    ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Piece, Row, SECRET, WARY, key_hints, labelled, paint,
-    paragraph, piece, rule, wrap,
+    ACCENT, BAD, BOLD, DIM, GOOD, PLAIN, Piece, Row, SECRET, WARY, key_hints, paint, paragraph,
+    piece, rule, wrap,
 };
 use super::picker::Picker;
 use super::scene::{Page, is_too_small};
-use crate::cli::show;
+use super::{choices, help};
+use crate::ui::{confirm, wording};
 
 /// More names than this are counted instead.
 const NAMED: usize = 3;
@@ -36,9 +36,9 @@ fn badge(text: &str, style: ratatui::style::Style) -> Piece {
     piece(format!(" {text} "), style.bold().reversed())
 }
 
-impl Live {
+impl LiveTable {
     fn view(&self) -> &View {
-        self.scene.tale.view()
+        self.scene.story.view()
     }
 
     fn table(&self) -> &TableView {
@@ -52,9 +52,9 @@ impl Live {
         let (area, is_member) = (frame.area(), self.view().you.is_some());
         let (width, room) = (usize::from(area.width), (area.height / 4).clamp(4, 10));
         // The picker keeps its room, so that the page above does not jump as the player types.
-        let is_reading = self.scene.page != Page::Table && self.desk.is_idle();
+        let is_reading = self.scene.page != Page::Table && self.composer.is_idle();
         let has_picker = is_member && !is_reading && self.table().phase != Phase::Finished;
-        let has_picker = has_picker || is_member && !self.desk.is_idle();
+        let has_picker = has_picker || is_member && !self.composer.is_idle();
         let mut body = self.words(width);
         body.truncate(room.into());
         if has_picker {
@@ -72,7 +72,11 @@ impl Live {
             state,
             if is_member { help::PLAYING } else { help::WATCHING },
         );
-        paint(buffer, panel, [rule(self.standing(), self.clock(), width)].into_iter().chain(body));
+        paint(
+            buffer,
+            panel,
+            [rule(self.whose_move(), self.clock(), width)].into_iter().chain(body),
+        );
         paint(buffer, keys, [key_hints(&self.keys(), width)]);
         if is_member {
             self.draw_line(frame, line);
@@ -87,17 +91,31 @@ impl Live {
         }
     }
 
-    fn standing(&self) -> Vec<Piece> {
+    fn whose_move(&self) -> Vec<Piece> {
         let (table, others) = (self.table(), waiting_on(self.view()));
         let is_yours = self.view().you.as_ref().is_some_and(|you| you.your_move);
-        let is_rolling = self.scene.tale.is_rolling();
+        let asked = self.view().you.as_ref().and_then(|you| you.question.as_ref());
+        let is_ruling_due = asked.is_some_and(|asked| asked.due);
+        let is_sent = self.view().you.as_ref().is_some_and(|you| you.sent.is_some());
+        let is_rolling = self.scene.story.is_rolling();
         match (table.phase, others) {
             _ if self.is_between_prompts() || is_rolling && !is_yours => {
                 vec![badge("ROLLING", ACCENT)]
             }
             (Phase::Finished, _) => vec![badge("GAME OVER", WARY)],
+            _ if self.is_held() => {
+                let waiting = wording::waiting_for_witnesses(wording::awaited_witnesses(table));
+                vec![
+                    badge(if is_sent { "SENT" } else { "HELD" }, WARY),
+                    piece(format!(" {waiting}"), WARY),
+                ]
+            }
+            _ if is_sent => vec![badge("SENT", ACCENT)],
+            _ if table.hold.is_some() && !is_yours => vec![badge("ROLLING", ACCENT)],
             (Phase::Lobby, _) => vec![piece(format!("Table {}", self.scene.about.table), BOLD)],
             _ if table.paused.is_some() => vec![badge("PAUSED", WARY)],
+            _ if is_ruling_due => vec![badge("A RULING IS DUE", GOOD)],
+            _ if table.waits_for_host => vec![piece(wording::state_of_play(table, None), WARY)],
             (_, others) if is_yours => {
                 let yours = match self.must_hurry() {
                     true => badge("HURRY: YOUR MOVE", BAD),
@@ -107,33 +125,39 @@ impl Live {
                 [yours].into_iter().chain(others).collect()
             }
             (_, Some(others)) => vec![piece(format!("Waiting on {others}"), WARY)],
-            (_, None) => vec![piece(show::standing(table, None), DIM)],
+            (_, None) => vec![piece(wording::state_of_play(table, None), DIM)],
         }
     }
 
     fn clock(&self) -> Vec<Piece> {
         let table = self.table();
-        let is_running =
-            table.phase == Phase::Playing && !self.is_between_prompts() && self.lost.is_none();
-        let left = table.time_left_ms(self.now).filter(|_| is_running);
+        let is_running = table.phase == Phase::Playing && !self.is_between_prompts();
+        let left = table.time_left_ms(self.countdown_now()).filter(|_| is_running);
+        let stopped = if self.lost.is_some() || self.is_held() { ", stopped" } else { "" };
         let style = if self.must_hurry() { BAD.bold() } else { BOLD };
-        left.map(|ms| piece(format!("{} left", show::time_left(ms)), style)).into_iter().collect()
+        left.map(|ms| piece(format!("{} left{stopped}", wording::time_left(ms)), style))
+            .into_iter()
+            .collect()
     }
 
     /// What the player should read first.
     fn words(&self, width: usize) -> Vec<Row> {
         let mut rows = Vec::new();
         let mut say = |text: String, style| rows.extend(paragraph(text, style, width));
-        if let Some(why) = &self.lost {
-            let kept =
-                if self.desk.unanswered.is_empty() { "" } else { " What you sent will follow." };
-            say(format!("Reconnecting…{kept} ({why})"), BAD);
+        if let Some((why, _)) = &self.lost {
+            say(format!("Reconnecting… ({why})"), BAD);
+            if !self.outgoing.is_empty() {
+                let unsent = self.outgoing.labels();
+                say(format!("Not sent yet: {unsent}. /withdraw takes it back."), WARY.bold());
+            }
         }
-        if let Some(at) = self.table().closes_at.filter(|_| self.table().outcome.is_none()) {
-            let left = show::time_left(at.saturating_sub(self.now));
-            say(format!("This table lies idle, and closes in {left} unless somebody acts."), WARY);
+        if self.is_held() {
+            wording::about_hold(self.view()).into_iter().for_each(|line| say(line, WARY));
         }
-        match &self.desk.notice {
+        if let Some(warning) = wording::idle_warning(self.table(), self.countdown_now()) {
+            say(warning, WARY);
+        }
+        match &self.composer.notice {
             Some(Notice::Refused(refusal)) => {
                 say(format!("Refused: {}", text::one_line(&refusal.reason)), BAD.bold());
                 if !refusal.alternatives.is_empty() {
@@ -142,13 +166,17 @@ impl Live {
                 }
             }
             Some(Notice::Confirm) => {
-                say(
-                    "That cannot be undone. Enter goes ahead, and Esc does not.".into(),
-                    WARY.bold(),
-                );
+                let (view, chat) = (self.view(), self.scene.chat.messages());
+                let read = view.parse(self.composer.line.text()).ok();
+                let question = read.and_then(|words| confirm::question(view, chat, &words));
+                say(format!("{} Press y to go ahead.", question.unwrap_or_default()), WARY.bold());
+            }
+            Some(Notice::Note(note)) => {
+                say(note.clone(), WARY);
+                rows.extend(self.question(width));
             }
             None => {
-                if self.desk.is_late(self.view()) {
+                if self.composer.is_late(self.view()) {
                     say("The table has moved on since you began this. Esc clears it.".into(), WARY);
                 }
                 rows.extend(self.question(width));
@@ -164,13 +192,18 @@ impl Live {
             (Phase::Finished, _) => {
                 let verdict =
                     self.verdict.as_ref().map(|verdict| piece(format!("\n{verdict}"), GOOD));
-                [piece(show::standing(table, None), BOLD)].into_iter().chain(verdict).collect()
+                [piece(wording::state_of_play(table, None), BOLD)]
+                    .into_iter()
+                    .chain(verdict)
+                    .collect()
             }
-            (Phase::Lobby, _) => {
-                let is_seated =
-                    table.players().any(|player| you.is_some_and(|you| you.member == player.id));
+            (Phase::Lobby, _) if table.hold.is_none() => {
+                let could_join = you.is_some_and(|you| wording::could_join(table, you));
                 let next = match you.is_some_and(|you| you.host) {
-                    true if !is_seated => "`start` begins, and `/join NAME` seats you.",
+                    _ if you.is_some() && wording::lacks_witness(table) => {
+                        "It needs a witness, and `/witness` makes you one."
+                    }
+                    true if could_join => "`start` begins, and `/join NAME` seats you.",
                     true => "`start` begins the game.",
                     false => "Waiting for the host.",
                 };
@@ -188,37 +221,27 @@ impl Live {
     }
 
     fn picker_rows(&self, width: usize, height: usize) -> Vec<Row> {
-        if self.desk.mode == Mode::Post {
-            let mut draft = paragraph(self.desk.post.text(), ACCENT, width);
+        if self.composer.mode == Mode::Post {
+            let mut draft = paragraph(self.composer.post.text(), ACCENT, width);
             return draft.split_off(draft.len().saturating_sub(height));
         }
-        let is_hidden = self.is_between_prompts() && self.desk.is_idle();
-        if self.desk.mode != Mode::Move || is_hidden || self.desk.notice == Some(Notice::Confirm) {
+        let is_hidden = self.is_between_prompts() && self.composer.is_idle();
+        if self.composer.mode != Mode::Move
+            || is_hidden
+            || self.composer.notice == Some(Notice::Confirm)
+        {
             return Vec::new();
         }
-        let picker = Picker::new(self.view(), self.desk.line.text());
-        let mut rows = Vec::new();
-        if let Some(form) = picker.forms.first().filter(|_| height > 2) {
-            let is_shared = picker.forms.iter().all(|other| other.help == form.help);
-            let usage = if is_shared { form.usage() } else { form.name.clone() };
-            let is_listed = picker.choices.iter().any(|choice| choice.help == form.help);
-            let help =
-                if is_shared || picker.forms.len() == 2 && !is_listed { &form.help } else { "" };
-            rows = wrap([piece(format!("{usage}  "), ACCENT), piece(help, PLAIN)], "  ", width);
-            rows.truncate(height - 2);
-        }
-        rows.extend(picker.hints.iter().map(|hint| piece(format!("  {hint}"), DIM).into()));
-        let room = height.saturating_sub(rows.len());
-        rows.extend(choice_rows(&picker, self.desk.selected.as_ref(), width, room));
-        rows
+        let picker = Picker::new(self.view(), self.composer.line.text());
+        choices::rows(&picker, self.composer.selected.as_ref(), width, height)
     }
 
     fn draw_line(&self, frame: &mut Frame, area: Rect) {
-        let (desk, table) = (&self.desk, self.table());
+        let (composer, table) = (&self.composer, self.table());
         let you = self.view().you.as_ref().and_then(|you| table.member(you.member));
-        let label = match desk.mode {
+        let label = match composer.mode {
             Mode::Move => {
-                let post = if desk.post.is_empty() { "" } else { " +post" };
+                let post = if composer.post.is_empty() { "" } else { " +post" };
                 piece(format!("{}{post}", you.map_or("", |you| you.name.as_str())), BOLD)
             }
             Mode::Post => badge("Post for your next public move", ACCENT),
@@ -232,13 +255,25 @@ impl Live {
         let mut row = super::paint::clip(label.into(), usize::from(area.width) / 2);
         row.push_span(piece(" › ", BOLD));
         let (text, column) =
-            desk.editor().window(usize::from(area.width).saturating_sub(row.width()));
+            composer.editor().window(usize::from(area.width).saturating_sub(row.width()));
         frame.set_cursor_position((area.x + (row.width() + column) as u16, area.y));
-        let is_sending = text.is_empty() && !desk.unanswered.is_empty();
-        let style =
-            if desk.is_returned && desk.mode == Mode::Move { PLAIN.reversed() } else { PLAIN };
+        let is_sending = text.is_empty() && !self.outgoing.is_empty() && self.lost.is_none();
+        let style = if composer.is_returned && composer.mode == Mode::Move {
+            PLAIN.reversed()
+        } else {
+            PLAIN
+        };
         row.push_span(if is_sending { piece("sending…", DIM) } else { piece(text, style) });
+        row.extend(self.understood().map(|words| piece(format!("  → {words}"), DIM)));
         paint(frame.buffer_mut(), area, [row]);
+    }
+
+    /// What Enter would play, where the line does not say so in as many words.
+    fn understood(&self) -> Option<String> {
+        let (view, typed) = (self.view(), self.composer.line.text());
+        let read = view.parse(typed).ok().filter(|_| self.composer.mode == Mode::Move)?;
+        let is_offered = view.verbs().any(|verb| verb.offers(&read));
+        wording::understood(view, typed, &read).filter(|_| is_offered)
     }
 
     fn keys(&self) -> Vec<(&'static str, &'static str)> {
@@ -247,19 +282,26 @@ impl Live {
             return vec![pages, ("↑↓", "scroll"), ("Space", "skip rolls"), help, ("q", "quit")];
         };
         let (choose, chat) = (("↑↓", "choose"), ("^T", "chat"));
-        match self.desk.mode {
+        match self.composer.mode {
             Mode::Chat(_) => {
                 vec![("Enter", "send"), ("^T", "next channel"), ("Esc", "back to moves")]
             }
             Mode::Post => vec![("Enter", "keep it"), ("^J", "new line"), ("^U", "clear")],
-            Mode::Move if !self.desk.is_idle() => {
+            Mode::Move if self.composer.notice == Some(Notice::Confirm) => {
+                vec![("y", "go ahead"), ("Esc", "do not")]
+            }
+            Mode::Move if !self.composer.is_idle() => {
                 vec![choose, ("Tab", "complete"), ("Enter", "play"), ("Esc", "clear"), chat, quit]
+            }
+            Mode::Move if self.scene.page == Page::Dice => {
+                vec![pages, ("↑↓", "roll"), ("PgDn", "more"), ("Esc", "back to the table"), quit]
             }
             Mode::Move if self.scene.page != Page::Table => {
                 vec![pages, ("↑↓", "scroll"), ("Esc", "back to the table"), chat, quit]
             }
             Mode::Move if self.table().phase == Phase::Finished => {
-                let rematch = you.host.then_some(("/rematch", "play again"));
+                let again = if you.host { "play again" } else { "join the rematch" };
+                let rematch = self.can_rematch().then_some(("^R", again));
                 [quit, pages, chat, help].into_iter().chain(rematch).collect()
             }
             Mode::Move => {
@@ -272,47 +314,4 @@ impl Live {
             }
         }
     }
-}
-
-/// The choices around the highlighted one. Help is cut to one row unless it is highlighted, or
-/// all the game's moves fit in full.
-fn choice_rows(
-    picker: &Picker,
-    selected: Option<&String>,
-    width: usize,
-    height: usize,
-) -> Vec<Row> {
-    let choices = &picker.choices;
-    let at = choices.iter().position(|choice| Some(&choice.line) == selected);
-    let labels = choices.iter().map(|choice| piece(&choice.label, PLAIN).width());
-    let column = labels.max().unwrap_or(0).min(width / 3) + 2;
-    let width = width - 8;
-    let rows_of = |index: usize, is_whole: bool| {
-        let choice = &choices[index];
-        let (label, help) = match (Some(index) == at, choice.is_command) {
-            (true, _) => (piece(format!("▸ {}", choice.label), ACCENT.bold().reversed()), BOLD),
-            (false, false) => (piece(format!("  {}", choice.label), ACCENT.bold()), PLAIN),
-            (false, true) => (piece(format!("  {}", choice.label), PLAIN), DIM),
-        };
-        let room = if is_whole { width } else { usize::MAX };
-        labelled(label, column, piece(&choice.help, help), room)
-    };
-    let moves = (0..choices.len()).filter(|&index| !choices[index].is_command);
-    let all_fit = moves.map(|index| rows_of(index, true).len()).sum::<usize>() <= height;
-    let (mut rows, mut end) = (Vec::new(), 0);
-    for (index, choice) in choices.iter().enumerate() {
-        let is_selected = Some(index) == at;
-        let own = rows_of(index, is_selected || all_fit && !choice.is_command);
-        if is_selected {
-            end = rows.len() + own.len().min(height);
-        }
-        rows.extend(own.into_iter().map(|row| (index, row)));
-    }
-    let mut shown: Vec<_> =
-        rows.into_iter().skip(end.saturating_sub(height)).take(height).collect();
-    if let Some((index, last)) = shown.last_mut().filter(|(index, _)| index + 1 < choices.len()) {
-        *last = super::paint::fit(std::mem::take(last), width).into();
-        last.push_span(piece(format!("{:>8}", format!("↓ {}", choices.len() - *index - 1)), DIM));
-    }
-    shown.into_iter().map(|(_, row)| row).collect()
 }

@@ -1,9 +1,12 @@
 //! What could come next on a half-typed line. It only suggests: [`View::parse`] does the reading.
 
-use rollbook_protocol::game::{Scope, Slot, Verb};
+use rollbook_protocol::game::{Arg, Scope, Slot, Unavailable, Verb};
 use rollbook_protocol::summary::condition;
+use rollbook_protocol::table::TableVerb::{self, Consent, Leave};
 use rollbook_protocol::text;
-use rollbook_protocol::view::{Phase, View};
+use rollbook_protocol::view::View;
+
+use crate::ui::{slash, wording};
 
 const SEPARATORS: [char; 5] = [' ', '\n', ',', '，', '、'];
 
@@ -22,46 +25,18 @@ pub(super) struct Choice {
 #[derive(Default)]
 pub(super) struct Picker {
     pub choices: Vec<Choice>,
+    /// What is listed with the reason why it cannot be picked.
+    pub unavailable: Vec<Choice>,
     /// The forms that the line may still become, once it has a verb.
     pub forms: Vec<Verb>,
     /// What to type where there is nothing to pick from.
     pub hints: Vec<String>,
 }
 
-/// The screen's own verbs.
-fn slash_verbs(view: &View) -> Vec<Verb> {
-    let Some(you) = &view.you else { return Vec::new() };
-    let others = view.table.members.iter().filter(|other| !other.bot && other.id != you.member);
-    let among: Vec<_> = others.map(|other| other.id).collect();
-    let (has_others, mut to) = (!among.is_empty(), Verb::new("/to", "Chat with one person."));
-    to.slots.push(Slot::Member { label: "name".into(), among });
-    let is_unseated = view.table.players().all(|player| player.id != you.member);
-    let verbs = [
-        (
-            is_unseated && view.table.phase == Phase::Lobby,
-            Verb::new("/join", "Take a seat, and play too.").text("name"),
-        ),
-        (
-            you.host && view.table.phase == Phase::Finished,
-            Verb::new("/rematch", "Open a new table with the same options."),
-        ),
-        (true, Verb::new("/say", "Chat with the table.").text("message")),
-        (you.has_team, Verb::new("/team", "Chat with your team.").text("message")),
-        (has_others, to.text("message")),
-        (
-            you.seat.is_some(),
-            Verb::new("/post", "Write a post to go with your next public move.").text("post"),
-        ),
-        (true, Verb::new("/help", "Show the keys.")),
-        (true, Verb::new("/quit", "Close this screen. You keep your place.")),
-    ];
-    let offered = verbs.into_iter().filter(|(is_offered, _)| *is_offered);
-    offered
-        .map(|(_, mut verb)| {
-            verb.scope = Scope::Table;
-            verb
-        })
-        .collect()
+/// The text after a verb such as `narrate` is typed like any other.
+fn with_post_as_slot(verb: &Verb) -> Verb {
+    let mut verb = verb.clone();
+    if std::mem::take(&mut verb.needs_post) { verb.text("text") } else { verb }
 }
 
 fn spelling(words: &str) -> String {
@@ -77,10 +52,17 @@ fn cuts(typed: &str) -> impl Iterator<Item = (&str, &str)> {
 
 impl Picker {
     pub fn new(view: &View, typed: &str) -> Self {
-        let (mut picker, typed, own) = (Self::default(), typed.trim_start(), slash_verbs(view));
-        let mut verbs: Vec<&Verb> = view.verbs().chain(&own).collect();
+        let (mut picker, typed, own) = (Self::default(), typed.trim_start(), slash::verbs(view));
+        let offered: Vec<Verb> = view.verbs().map(with_post_as_slot).collect();
+        let mut verbs: Vec<&Verb> = offered.iter().chain(&own).collect();
+        // The screen has other ways to these two, and says so when they are of use.
+        verbs.retain(|verb| !typed.is_empty() || !matches!(&*verb.name, "/status" | "/withdraw"));
         // Giving up a seat is not the first thing to suggest to somebody who is only waiting.
-        verbs.sort_by_key(|verb| matches!(verb.name.as_str(), "consent" | "leave"));
+        verbs.sort_by_key(|verb| {
+            let gives_up =
+                TableVerb::named(&verb.name).is_some_and(|verb| matches!(verb, Consent | Leave));
+            (gives_up, !verb.suggested)
+        });
         let (begun, heads) =
             (spelling(typed), cuts(typed).map(|(head, rest)| (spelling(head), rest)));
         let heads: Vec<(String, &str)> = heads.collect();
@@ -104,6 +86,16 @@ impl Picker {
                     );
                 }
                 _ => {}
+            }
+        }
+        let (games, tables) = wording::unavailable(view);
+        let marked = |is_command| move |missing| (missing, is_command);
+        let missing = games.iter().map(marked(false)).chain(tables.iter().map(marked(true)));
+        for (Unavailable { verb, why, .. }, is_command) in missing {
+            let name = spelling(verb);
+            if name.starts_with(&begun) || heads.iter().any(|(head, _)| *head == name) {
+                let (label, help, line) = (verb.clone(), format!("Not now. {why}"), String::new());
+                picker.unavailable.push(Choice { label, help, line, is_last: false, is_command });
             }
         }
         picker
@@ -130,8 +122,11 @@ impl Picker {
                 if let Slot::Seats { min, max, .. } = slot { (*min, *max) } else { (1, 1) };
             let mut among = candidates(view, verb, slot);
             for filled in 0..most {
-                if filled >= least && rest.is_empty() {
-                    self.offer_done(verb, &line);
+                let next_slot = verb.slots.get(index + 1).filter(|_| filled >= least);
+                match next_slot {
+                    _ if filled < least || !rest.is_empty() => {}
+                    Some(next) => self.hint(verb, next),
+                    None => self.offer_done(verb, &line),
                 }
                 let begun = spelling(rest);
                 let is_open = among.iter().any(|(name, _)| spelling(name).starts_with(&begun));
@@ -142,8 +137,12 @@ impl Picker {
                     self.offer(verb, name, help.clone(), format!("{line}{name}, "), is_last);
                 }
                 let Some((word, after)) = take_word(slot, &among, rest, is_open) else {
-                    self.hints.extend(hint(slot).filter(|hint| !self.hints.contains(hint)));
-                    self.forms.extend((is_open || hint(slot).is_some()).then(|| verb.clone()));
+                    if next_slot.is_some() && !is_open {
+                        break;
+                    }
+                    self.hint(verb, slot);
+                    self.forms
+                        .extend((is_open || hint(verb, slot).is_some()).then(|| verb.clone()));
                     return;
                 };
                 among.retain(|(name, _)| *name != word);
@@ -154,6 +153,10 @@ impl Picker {
             self.offer_done(verb, &line);
             self.forms.push(verb.clone());
         }
+    }
+
+    fn hint(&mut self, verb: &Verb, slot: &Slot) {
+        self.hints.extend(hint(verb, slot).filter(|hint| !self.hints.contains(hint)));
     }
 
     fn offer_done(&mut self, verb: &Verb, line: &str) {
@@ -181,18 +184,30 @@ fn candidates(view: &View, verb: &Verb, slot: &Slot) -> Vec<(String, String)> {
             found => found.map(|(_, card)| condition(card)).unwrap_or_default(),
         }
     };
+    let noted = |arg: Arg, condition: String| match wording::note(verb, &arg) {
+        Some(note) if condition.is_empty() => note.into(),
+        Some(note) => format!("{note} ({condition})"),
+        None => condition,
+    };
     match slot {
         Slot::Seats { among, .. } => {
-            among.iter().map(|&seat| (table.seat_name(seat).into(), describe(Some(seat)))).collect()
+            let row = |&seat| {
+                (table.seat_name(seat).into(), noted(Arg::Seat(seat), describe(Some(seat))))
+            };
+            among.iter().map(row).collect()
         }
         Slot::Member { among, .. } => {
             let members = among.iter().filter_map(|&id| table.member(id));
-            members.map(|member| (member.name.to_string(), describe(member.seat))).collect()
+            members
+                .map(|m| (m.name.to_string(), noted(Arg::Member(m.id), describe(m.seat))))
+                .collect()
         }
-        // A word that is alone in its form is what the form's help is about.
-        Slot::Word { among, .. } if among.len() == 1 => vec![(among[0].clone(), verb.help.clone())],
         Slot::Word { among, .. } => {
-            among.iter().map(|word| (word.clone(), String::new())).collect()
+            // A word that is alone in its form is what the form's help is about.
+            let help = if among.len() == 1 { verb.help.as_str() } else { "" };
+            let note =
+                |word: &String| wording::note(verb, &Arg::Word(word.clone())).unwrap_or(help);
+            among.iter().map(|word| (word.clone(), note(word).into())).collect()
         }
         _ => Vec::new(),
     }
@@ -223,7 +238,7 @@ fn take_word<'a>(
         .or_else(|| only(&|name, head| !is_open && name.starts_with(head)))
 }
 
-fn hint(slot: &Slot) -> Option<String> {
+fn hint(verb: &Verb, slot: &Slot) -> Option<String> {
     let label = slot.label().to_uppercase();
     match slot {
         Slot::Number { min, max, .. } if *max >= u32::MAX.into() => {
@@ -232,8 +247,11 @@ fn hint(slot: &Slot) -> Option<String> {
         Slot::Number { min, max, .. } => {
             Some(format!("Type {label}: a number from {min} to {max}."))
         }
-        Slot::Duration { .. } => Some(format!("Type {label}: such as 90s, 5m or 2d.")),
-        Slot::Text { .. } => Some(format!("Type the {label}, then press Enter.")),
+        Slot::Duration { .. } => Some(format!("Type {label}: minutes, or such as 90s or 2d.")),
+        Slot::Text { .. } => Some(match &verb.example {
+            Some(example) => format!("Type the {label}, such as: {example}"),
+            None => format!("Type the {label}, then press Enter."),
+        }),
         _ => None,
     }
 }

@@ -13,12 +13,12 @@ use rollbook_protocol::view::View;
 
 use super::help;
 use super::live::is_interrupt;
+use super::paced_story::PacedStory;
 use super::paint::{ACCENT, BOLD, DIM, PLAIN, key_hints, paint, piece, rule};
-use super::scene::{Scene, is_too_small};
-use super::tale::Tale;
+use super::scene::{Page, Scene, is_too_small};
 use crate::Entry;
-use crate::cli::show;
 use crate::story::Story;
+use crate::ui::wording;
 
 pub(crate) struct Replay {
     scene: Scene,
@@ -42,9 +42,9 @@ impl Replay {
     ) -> Result<Self, Mismatch> {
         let (entries, last_view) = told.unzip();
         let entries = entries.unwrap_or_else(|| story.entries(0, false).collect());
-        let tale = Tale::new(entries, story.replica.view(None)?);
+        let paced = PacedStory::new(entries, story.replica.view(None)?);
         let mut replay = Self {
-            scene: Scene::new(games, story.state().about(), tale),
+            scene: Scene::new(games, story.state().about(), paced),
             games: games.clone(),
             at: story.records.len() - 1,
             records: story.records,
@@ -71,15 +71,15 @@ impl Replay {
         }
         self.at = to;
         let told = self.last_view.clone().filter(|_| to == self.last());
-        self.scene.tale.add_view(&told.map_or_else(|| self.replica.view(None), Ok)?);
-        self.scene.tale.skip();
+        self.scene.story.add_view(&told.map_or_else(|| self.replica.view(None), Ok)?);
+        self.scene.story.skip();
         self.scene.open(self.scene.page);
         Ok(())
     }
 
     /// Goes to the nearest entry with a line in a wanted tone, or else to that end of the record.
     fn seek(&mut self, forwards: bool, wanted: fn(Tone) -> bool) -> Result<(), Mismatch> {
-        let entries = self.scene.tale.entries().iter();
+        let entries = self.scene.story.entries().iter();
         let stops = entries.filter(|entry| entry.lines.iter().any(|told| wanted(told.line.tone)));
         let mut stops = stops.map(|entry| entry.seq as usize);
         self.go(match forwards {
@@ -105,6 +105,7 @@ impl Replay {
             }
             KeyCode::Right | KeyCode::Enter => self.seek(true, |_| true)?,
             KeyCode::Left | KeyCode::Backspace => self.seek(false, |_| true)?,
+            KeyCode::Up | KeyCode::Down if self.scene.page == Page::Dice => self.scene.press(key),
             KeyCode::Down => self.seek(true, |tone| tone == Tone::Round)?,
             KeyCode::Up => self.seek(false, |tone| tone == Tone::Round)?,
             KeyCode::Home => self.go(0)?,
@@ -121,8 +122,9 @@ impl Replay {
             return;
         }
         let [scene, panel] = Layout::vertical([Fill(1), Length(3)]).areas(buffer.area);
+        self.scene.read_dice(self.replica.state(), &self.records);
         self.scene.draw(buffer, scene, piece("replay", ACCENT), help::REPLAYING);
-        let (width, table) = (usize::from(panel.width), &self.scene.tale.view().table);
+        let (width, table) = (usize::from(panel.width), &self.scene.story.view().table);
         let place = piece(format!("Entry {} of {}", self.at, self.last()), BOLD);
         let done = 20 * self.at / self.last().max(1);
         let bar = vec![piece("█".repeat(done), ACCENT), piece("░".repeat(20 - done), DIM)];
@@ -135,7 +137,7 @@ impl Replay {
             ("Tab", "pages"),
             ("?", "help"),
         ];
-        let standing = piece(show::standing(table, None), PLAIN).into();
+        let standing = piece(wording::state_of_play(table, None), PLAIN).into();
         paint(buffer, panel, [rule(vec![place], bar, width), standing, key_hints(&keys, width)]);
     }
 }

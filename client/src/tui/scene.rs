@@ -5,17 +5,22 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use rollbook_protocol::game::Games;
-use rollbook_protocol::view::About;
+use rollbook_protocol::record::Record;
+use rollbook_protocol::table::State;
+use rollbook_protocol::view::{About, Phase};
 
 use super::chat::Chat;
+use super::dice::Dice;
 use super::help::{self, Keys};
 use super::paint::{BOLD, DIM, PLAIN, Piece, Row, WARY, fit, paint, paragraph, piece, rule};
-use super::{board, tale::Tale};
+use super::{board, paced_story::PacedStory};
 
 const LEAST_WIDTH: u16 = 50;
 const LEAST_HEIGHT: u16 = 16;
 /// Below this, the board goes above the story.
 const TWO_COLUMNS: u16 = 70;
+/// Below this, only the open page's tab is shown.
+const ALL_TABS: u16 = 76;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Page {
@@ -23,12 +28,13 @@ pub(super) enum Page {
     Board,
     Story,
     Chat,
+    Dice,
     Rules,
     Help,
 }
 
-const PAGES: [Page; 6] =
-    [Page::Table, Page::Board, Page::Story, Page::Chat, Page::Rules, Page::Help];
+const PAGES: [Page; 7] =
+    [Page::Table, Page::Board, Page::Story, Page::Chat, Page::Dice, Page::Rules, Page::Help];
 
 #[derive(Default)]
 struct Scroll {
@@ -61,8 +67,11 @@ impl Scroll {
 
 pub(super) struct Scene {
     pub about: About,
-    pub tale: Tale,
+    pub story: PacedStory,
     pub chat: Chat,
+    pub dice: Dice,
+    /// Such as "Dice Club, room 7Q2MX9KD4B".
+    pub room: Option<String>,
     pub page: Page,
     rules: String,
     scroll: Scroll,
@@ -94,12 +103,21 @@ fn inside(area: Rect) -> Rect {
 }
 
 impl Scene {
-    pub fn new(games: &Games, about: About, tale: Tale) -> Self {
+    pub fn new(games: &Games, about: About, story: PacedStory) -> Self {
         let known = games.exact(&about.game, about.rules).map(|rules| rules.info().rules.clone());
         let rules =
             known.unwrap_or_else(|| format!("For the rules: rollbook rules {}", about.game));
-        let (chat, scroll) = Default::default();
-        Self { about, tale, chat, page: Page::Table, rules, scroll }
+        let (chat, dice, scroll) = Default::default();
+        let room = story.view().table.room.map(|room| format!("room {room}"));
+        Self { about, story, chat, dice, room, page: Page::Table, rules, scroll }
+    }
+
+    /// Brings the dice up to the view, if they are in sight. A roll that is held back stays out.
+    pub fn read_dice(&mut self, state: &State, records: &[Record]) {
+        let table = &self.story.view().table;
+        if self.page == Page::Dice || table.outcome.is_some() {
+            self.dice.read(state, records.get(..=table.seq as usize).unwrap_or(records));
+        }
     }
 
     pub fn open(&mut self, page: Page) {
@@ -116,6 +134,10 @@ impl Scene {
         match key.code {
             KeyCode::Right | KeyCode::Tab => self.turn(1),
             KeyCode::Left | KeyCode::BackTab => self.turn(-1),
+            KeyCode::Up | KeyCode::Down if self.page == Page::Dice => {
+                self.dice.step(if key.code == KeyCode::Up { -1 } else { 1 });
+                self.open(Page::Dice);
+            }
             KeyCode::Up => self.scroll.rows -= 1,
             KeyCode::Down => self.scroll.rows += 1,
             KeyCode::PageUp => self.scroll.pages -= 1,
@@ -130,12 +152,16 @@ impl Scene {
     pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, state: Piece, keys: Keys) {
         paint(buffer, area, [self.header(state, area.width.into())]);
         let area = inside(area);
-        let (view, width) = (self.tale.view(), usize::from(area.width));
+        let (view, width) = (self.story.view(), usize::from(area.width));
         let (title, rows) = match self.page {
             Page::Table => return self.draw_table(buffer, area),
             Page::Story => return self.draw_story(buffer, area),
-            Page::Board => (self.board_title(), board::whole(&self.about, view, width)),
+            Page::Board => {
+                let rows = [self.room_rows(width), board::whole(&self.about, view, width)];
+                (self.board_title(), rows.concat())
+            }
             Page::Chat => ("Chat".into(), self.chat.rows(view, width, usize::MAX)),
+            Page::Dice => (self.dice.title(), self.dice.rows(width)),
             Page::Rules => ("Rules".into(), help::rules(&self.about, &self.rules, width)),
             Page::Help => ("Keys and marks".into(), help::help(keys, width)),
         };
@@ -151,7 +177,7 @@ impl Scene {
             true => piece(format!("[{page:?}]"), BOLD.reversed()),
             false => piece(format!(" {page:?} "), DIM),
         };
-        let is_shown = |page: &&Page| width >= TWO_COLUMNS.into() || **page == self.page;
+        let is_shown = |page: &&Page| width >= ALL_TABS.into() || **page == self.page;
         let tabs: Row = PAGES.iter().filter(is_shown).map(tab).collect();
         let room = width.saturating_sub(tabs.width() + state.width() + 1);
         let title = piece(format!(" {} ", self.about.title), BOLD);
@@ -160,8 +186,17 @@ impl Scene {
         [fit(title, title_width), tabs.spans, gap, vec![state]].concat().into()
     }
 
+    fn room_rows(&self, width: usize) -> Vec<Row> {
+        self.room.iter().flat_map(|room| paragraph(format!("In {room}"), DIM, width)).collect()
+    }
+
     fn board_title(&self) -> String {
-        self.tale.view().table.board.as_ref().map_or("Lobby".into(), |board| board.title.clone())
+        let table = &self.story.view().table;
+        match &table.board {
+            Some(_) if table.placings.is_some() => "Placings".into(),
+            Some(board) => board.title.clone(),
+            None => "Lobby".into(),
+        }
     }
 
     fn draw_table(&mut self, buffer: &mut Buffer, area: Rect) {
@@ -174,12 +209,15 @@ impl Scene {
         let divider = (0..line.height).map(|y| piece(if y == 0 { "┬─" } else { "│" }, DIM).into());
         paint(buffer, line, divider);
 
-        let (view, below) = (self.tale.view(), titled(buffer, left, &self.board_title(), vec![]));
-        paint(
-            buffer,
-            below,
-            board::within(&self.about, view, below.width.into(), below.height.into()),
-        );
+        let (view, below) = (self.story.view(), titled(buffer, left, &self.board_title(), vec![]));
+        let (width, height) = (usize::from(below.width), usize::from(below.height));
+        // A game in play needs every row, and the Board page names the room then.
+        let is_playing = view.table.phase == Phase::Playing;
+        let mut rows = if is_playing { Vec::new() } else { self.room_rows(width) };
+        rows.extend(board::within(&self.about, view, width, height.saturating_sub(rows.len())));
+        let chart = view.table.outcome.as_ref().map(|_| self.dice.chart(width));
+        rows.extend(chart.filter(|chart| rows.len() + chart.len() <= height).unwrap_or_default());
+        paint(buffer, below, rows);
 
         let said = self.chat.rows(view, right.width.into(), (right.height / 3).into());
         let height = if said.is_empty() { 0 } else { said.len() as u16 + 1 };
@@ -190,7 +228,7 @@ impl Scene {
     }
 
     fn draw_story(&mut self, buffer: &mut Buffer, area: Rect) {
-        let rows = |most| self.tale.rows(&self.chat, area.width.into(), most);
+        let rows = |most| self.story.rows(&self.chat, area.width.into(), most);
         let (rows, mut note) = self.scroll.window(true, inside(area).height, rows);
         if note.is_empty() {
             note.push(piece("✓ = checked roll", DIM));

@@ -3,6 +3,7 @@
 import { checkPage } from './pages/check.js';
 import { createPage } from './pages/create.js';
 import { homePage } from './pages/home.js';
+import { roomPage } from './pages/room.js';
 import { rulesPage } from './pages/rules.js';
 import { tablePage } from './pages/table.js';
 import { applyTheme } from './parts/frame.js';
@@ -12,7 +13,8 @@ import { show } from './ui/screen.js';
 /** @param {string} path */
 function pageFor(path) {
   const [, section, name = ''] = path.split('/');
-  if (section === 't') return tablePage(name);
+  if (section === 't') return tablePage();
+  if (section === 'r') return roomPage();
   if (section === 'rules') return rulesPage(name);
   if (section === 'new') return createPage();
   if (section === 'check') return checkPage();

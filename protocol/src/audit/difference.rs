@@ -3,9 +3,8 @@
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::readable::Json;
 use crate::record::{Event, Reading, Record};
-use crate::story::Cast;
+use crate::table::Roster;
 use crate::table::State;
 use crate::text;
 use crate::transcript::Readable;
@@ -30,8 +29,8 @@ pub(super) fn of_entries(state: &State, redone: &Record, found: &Reading) -> Str
         return "a secret in it is sealed with another salt or audience than the rules give".into();
     };
     let tell = |reading: &Reading| {
-        let line = state.cast().lines(reading).into_iter().find(|line| line.event == index);
-        let readable = state.cast().readable_events(reading).get(index).map(short);
+        let line = state.roster().lines(reading).into_iter().find(|line| line.event == index);
+        let readable = state.roster().readable_events(reading).get(index).map(short);
         (
             line.map(|line| format!("\"{}\"", text::one_line(&line.text))),
             readable.unwrap_or("nothing".into()),
@@ -54,37 +53,41 @@ pub(super) fn of_entries(state: &State, redone: &Record, found: &Reading) -> Str
 }
 
 /// Whether the line is just as we would write it, which saves reading it.
-fn is_written_alike(cast: &Cast, reading: &Reading, stated: &Readable) -> bool {
-    let (mut json, names) = (Json::with_capacity(512), cast.names_at(reading.entry.seq));
-    let mut events = reading.events().zip(&stated.events);
-    json.input(reading).take_if_same(stated.input.get())
+fn is_written_alike(roster: &Roster, reading: &Reading, stated: &Readable) -> bool {
+    fn is_written_as(value: &impl serde::Serialize, stated: &RawValue) -> bool {
+        let mut json = Vec::with_capacity(stated.get().len());
+        serde_json::to_writer(&mut json, value).is_ok() && json == stated.get().as_bytes()
+    }
+    let readable = roster.readable(reading);
+    let mut events = readable.events.iter().zip(&stated.events);
+    is_written_as(&readable.input, &stated.input)
         && reading.entry.events.len() == stated.events.len()
-        && events.all(|(event, stated)| json.event(cast, &names, event).take_if_same(stated.get()))
+        && events.all(|(event, stated)| is_written_as(&event, stated))
 }
 
 /// Without the game's rules, only the place of its own events can be compared.
-pub(super) fn of_readable(cast: &Cast, reading: &Reading, stated: &Readable) -> Option<String> {
+pub(super) fn of_readable(roster: &Roster, reading: &Reading, stated: &Readable) -> Option<String> {
     let disagree = |part: String, actual: String, stated: String| {
         Some(format!("its readable {part} is {stated}, but its bytes say {actual}"))
     };
     if reading.entry.at != stated.at {
         return disagree("time".into(), reading.entry.at.to_string(), stated.at.to_string());
     }
-    if is_written_alike(cast, reading, stated) {
+    if is_written_alike(roster, reading, stated) {
         return None;
     }
-    let (input, stated_input) = (cast.readable_input(reading), parsed(&stated.input));
+    let (input, stated_input) = (roster.readable_input(reading), parsed(&stated.input));
     if input != stated_input {
         return disagree("input".into(), short(&input), short(&stated_input));
     }
-    let events = cast.readable_events(reading);
+    let events = roster.readable_events(reading);
     if events.len() != stated.events.len() {
         let (actual, stated) = (events.len().to_string(), stated.events.len().to_string());
         return disagree("number of events".into(), actual, stated);
     }
     let agree = |(actual, stated): &(Value, Value)| {
         actual == stated
-            || (cast.rules().is_none() && actual["type"] == "game" && stated["type"] == "game")
+            || (roster.rules().is_none() && actual["type"] == "game" && stated["type"] == "game")
     };
     let pairs = events.into_iter().zip(stated.events.iter().map(|stated| parsed(stated)));
     let (index, (actual, stated)) = pairs.enumerate().find(|(_, pair)| !agree(pair))?;

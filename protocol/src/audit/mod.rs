@@ -2,14 +2,22 @@
 
 mod difference;
 mod report;
+#[doc(hidden)]
+pub mod room;
+mod witnesses;
 
 pub use report::{HostAction, Report, Verdict};
+pub use witnesses::WitnessReport;
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::io::{self, Read};
 
 use crate::game::Games;
-use crate::record::{Input, Mismatch, Outcome, Reading, Receipt, Record, Versions};
-use crate::replica::{self, Replica, survive};
-use crate::table::{Ledger, State, Table};
-use crate::transcript::{Header, Readable, Transcript};
+use crate::record::{Input, Mismatch, Outcome, Reading, Receipt, Record};
+use crate::table::replica::{self, Replica, survive};
+use crate::table::{Ledger, State, Table, TooNew, too_new};
+use crate::transcript::{Header, Outline, Readable, Reader, Transcript, Unreadable};
 use crate::{PublicKey, Seed, dice, text};
 
 /// What the auditor knows from elsewhere.
@@ -23,16 +31,40 @@ pub struct Expected {
 }
 
 pub fn audit(games: &Games, transcript: &Transcript, expected: &Expected) -> Report {
-    let mut audit =
-        Audit { games, transcript, expected, report: Report::new(&transcript.header, expected) };
-    audit.report.verdict = audit.run().unwrap_or_else(Verdict::Failed);
-    audit.report.explain();
-    audit.report
+    let entries = || {
+        let entries = transcript.records.iter().zip(&transcript.readable);
+        entries.map(|(record, readable)| (Cow::Borrowed(record), Cow::Borrowed(readable)))
+    };
+    Audit::of(games, &transcript.outline, entries, expected)
 }
 
-struct Audit<'a> {
+/// The same for a transcript too large to hold. Each call of `open` reads it from its start.
+#[doc(hidden)]
+pub fn audit_streamed<R: Read>(
+    games: &Games,
+    outline: &Outline,
+    open: impl Fn() -> io::Result<R>,
+    expected: &Expected,
+) -> Result<Report, Unreadable> {
+    let failure = &OnceCell::new();
+    let entries = || {
+        let opened = open().map_err(Unreadable::from_io).and_then(Reader::open);
+        let mut reader = opened.map_err(|why| failure.set(why)).ok();
+        std::iter::from_fn(move || {
+            let next = reader.as_mut()?.0.next_entry().map_err(|why| failure.set(why));
+            let (record, readable) = next.ok()??;
+            Some((Cow::Owned(record), Cow::Owned(readable)))
+        })
+    };
+    let report = Audit::of(games, outline, entries, expected);
+    failure.get().cloned().map_or(Ok(report), Err)
+}
+
+struct Audit<'a, F> {
     games: &'a Games,
-    transcript: &'a Transcript,
+    outline: &'a Outline,
+    /// Gives the entries from the first, each time.
+    entries: F,
     expected: &'a Expected,
     report: Report,
 }
@@ -41,19 +73,24 @@ fn incomplete(why: impl Into<String>) -> Result<Verdict, Mismatch> {
     Ok(Verdict::Incomplete { why: why.into() })
 }
 
-impl Audit<'_> {
+impl<'a, F, I> Audit<'a, F>
+where
+    F: Fn() -> I,
+    I: Iterator<Item = (Cow<'a, Record>, Cow<'a, Readable>)>,
+{
+    fn of(games: &'a Games, outline: &'a Outline, entries: F, expected: &'a Expected) -> Report {
+        let report = Report::new(&outline.header, expected);
+        let mut audit = Self { games, outline, entries, expected, report };
+        audit.report.verdict = audit.run().unwrap_or_else(|mismatch| audit.blame(mismatch));
+        audit.report.explain();
+        audit.report
+    }
+
     fn run(&mut self) -> Result<Verdict, Mismatch> {
-        let Some(first) = self.transcript.records.first() else {
+        let Some((first, _)) = &(self.entries)().next() else {
             return incomplete("the file has no entries");
         };
         first.check_link(0, &crate::Hash::ZERO)?;
-        if let Some(versions) =
-            Versions::of_first_entry(&first.raw.0).filter(|v| *v != Versions::CURRENT)
-        {
-            return Ok(Verdict::Unsupported {
-                why: format!("this release does not know {versions}"),
-            });
-        }
         let replica = Replica::new(self.games, first)?;
         self.check_identity(first, replica.state())?;
         if let Some(seed) = self.seed(first).filter(|_| replica.state().rules().is_some())
@@ -62,13 +99,25 @@ impl Audit<'_> {
             self.report.replayed = true;
             return self.conclude(table.state(), table.ledger());
         }
-        self.report = Report::new(&self.transcript.header, self.expected);
+        self.report = Report::new(&self.outline.header, self.expected);
         self.check_without_replay(replica.checking_signatures())
+    }
+
+    /// An entry that only a later release can read is not a false one.
+    fn blame(&self, mismatch: Mismatch) -> Verdict {
+        let (mut previous, mut newer) = (crate::Hash::ZERO, None);
+        for (index, (record, _)) in (0..=mismatch.seq).zip((self.entries)()) {
+            if index == mismatch.seq {
+                newer = too_new(&record, &previous);
+            }
+            previous = record.hash;
+        }
+        newer.map_or(Verdict::Failed(mismatch), |why| Verdict::Unsupported { why: why.to_string() })
     }
 
     fn check_identity(&self, first: &Record, state: &State) -> Result<(), Mismatch> {
         let charter = state.charter();
-        if Header::of(charter) != self.transcript.header {
+        if Header::of(charter) != self.outline.header {
             return Err(first
                 .mismatch("the file's header names another table, game or key than its bytes do"));
         }
@@ -83,7 +132,7 @@ impl Audit<'_> {
 
     /// The seed, if the last entry reveals the one that the first committed to.
     fn seed(&self, first: &Record) -> Option<Seed> {
-        let seed = replica::revealed_seed(&self.transcript.records.last()?.entry().ok()?.events)?;
+        let seed = replica::revealed_seed(&self.outline.last.as_ref()?.entry().ok()?.events)?;
         let commits = |event: &_| matches!(event, crate::record::Event::Opened { commitment, .. } if *commitment == dice::commitment(&seed));
         first.entry().ok()?.events.first().is_some_and(commits).then_some(seed)
     }
@@ -91,7 +140,8 @@ impl Audit<'_> {
     /// Runs every input again and compares every byte. `None` if a secret is missing.
     fn replay(&mut self, seed: Seed) -> Result<Option<Table>, Mismatch> {
         let mut table: Option<Table> = None;
-        for (record, readable) in self.transcript.records.iter().zip(&self.transcript.readable) {
+        for (record, readable) in (self.entries)() {
+            let (record, readable) = (&*record, &*readable);
             let reading = match &table {
                 Some(table) => table.ledger().read_next(record)?,
                 None => record.read(&record.hash)?,
@@ -125,7 +175,8 @@ impl Audit<'_> {
     }
 
     fn check_without_replay(&mut self, mut replica: Replica) -> Result<Verdict, Mismatch> {
-        for (record, readable) in self.transcript.records.iter().zip(&self.transcript.readable) {
+        for (record, readable) in (self.entries)() {
+            let (record, readable) = (&*record, &*readable);
             if let Ok(reading) = replica.ledger().read_next(record) {
                 survive(record.seq, || self.report.note_input(replica.state(), &reading))?;
             }
@@ -137,7 +188,7 @@ impl Audit<'_> {
         if state.rules().is_none() {
             let (version, game) = (state.charter().rules, text::quote(&state.charter().game));
             return Ok(Verdict::Unsupported {
-                why: format!("this release does not know version {version} of the game {game}"),
+                why: TooNew(format!("version {version} of the game {game}")).to_string(),
             });
         }
         match (verdict, replica.seed()) {
@@ -159,7 +210,7 @@ impl Audit<'_> {
         reading: &Reading,
         stated: &Readable,
     ) -> Result<(), Mismatch> {
-        if let Some(what) = difference::of_readable(state.cast(), reading, stated) {
+        if let Some(what) = difference::of_readable(state.roster(), reading, stated) {
             return Err(Mismatch { seq: reading.entry.seq, what });
         }
         self.report.note_events(state, reading);
@@ -168,15 +219,15 @@ impl Audit<'_> {
 
     /// Checks the receipts, and whether the record is whole.
     fn conclude(&mut self, state: &State, ledger: &Ledger) -> Result<Verdict, Mismatch> {
-        for receipt in self.transcript.receipts.iter().chain(&self.expected.receipts) {
+        for receipt in self.outline.receipts.iter().chain(&self.expected.receipts) {
             replica::check_receipt(state, ledger, receipt)?;
         }
         self.report.note_end(state);
         let (last, receipted) =
-            (state.seq(), self.transcript.receipts.iter().map(|receipt| receipt.seq).max());
+            (state.seq(), self.outline.receipts.iter().map(|receipt| receipt.seq).max());
         let kept = self.expected.receipts.iter().map(|receipt| receipt.seq).max();
         match (state.outcome(), receipted.max(kept)) {
-            _ if self.transcript.cut_off => {
+            _ if self.outline.cut_off => {
                 incomplete(format!("the file is cut off after entry {last}"))
             }
             (_, Some(later)) if later > last => incomplete(format!(

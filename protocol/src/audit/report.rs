@@ -5,9 +5,10 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Expected;
+use super::witnesses::{Progress, WitnessReport};
 use crate::game::Scope;
 use crate::record::{Action, Event, Input, Lane, Mismatch, Reading};
-use crate::table::State;
+use crate::table::{State, TableVerb};
 use crate::text::{self, count};
 use crate::transcript::Header;
 use crate::{MemberId, Name, PublicKey, TableCode};
@@ -41,8 +42,15 @@ pub struct Report {
     pub replayed: bool,
     pub entries: u32,
     pub open_rolls: u32,
+    /// How many of the open rolls were witnessed, with no witness dropped while they waited.
+    pub witnessed_rolls: u32,
     pub secret_rolls: u32,
+    pub witnessed_secret_rolls: u32,
     pub free_rolls: u32,
+    pub witnessed_free_rolls: u32,
+    pub witnesses: Vec<WitnessReport>,
+    /// What weakens the witnessing, as sentences: a drop, or an end during a hold.
+    pub flags: Vec<String>,
     pub signed_inputs: u32,
     pub timeouts: u32,
     pub downtime_ms: u64,
@@ -50,7 +58,13 @@ pub struct Report {
     pub keyless: Vec<Name>,
     /// Seats that the server played.
     pub bots: Vec<Name>,
+    /// People whose moves the host could enter, and whose secrets the host could read.
+    pub proxies: Vec<Name>,
+    /// People whose inputs say that a chat bridge sent them.
+    pub bridged: Vec<Name>,
     pub host_actions: Vec<HostAction>,
+    /// The game has no rules of its own, so the result is the host's decision.
+    pub judged_by_host: bool,
     /// What was checked, as sentences.
     pub checked: Vec<String>,
     /// What this audit cannot prove, as sentences.
@@ -60,7 +74,14 @@ pub struct Report {
     #[serde(skip)]
     unsigned: Vec<MemberId>,
     #[serde(skip)]
+    by_bridge: Vec<MemberId>,
+    #[serde(skip)]
     has_entropy: bool,
+    #[serde(skip)]
+    ended_at_limit: bool,
+    /// Absent unless the table is witnessed.
+    #[serde(skip)]
+    pub(super) witnessing: Option<Progress>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -84,17 +105,28 @@ impl Report {
             open_rolls: 0,
             secret_rolls: 0,
             free_rolls: 0,
+            witnessed_rolls: 0,
+            witnessed_secret_rolls: 0,
+            witnessed_free_rolls: 0,
+            witnesses: Vec::new(),
+            flags: Vec::new(),
+            witnessing: None,
             signed_inputs: 0,
             timeouts: 0,
             downtime_ms: 0,
             keyless: Vec::new(),
             bots: Vec::new(),
+            proxies: Vec::new(),
+            bridged: Vec::new(),
             host_actions: Vec::new(),
             checked: Vec::new(),
             not_proved: Vec::new(),
             expected: expected.clone(),
             unsigned: Vec::new(),
+            by_bridge: Vec::new(),
             has_entropy: false,
+            judged_by_host: false,
+            ended_at_limit: false,
         }
     }
 
@@ -108,13 +140,14 @@ impl Report {
         let as_host = match words.scope {
             Scope::Seat => false,
             Scope::Referee => true,
-            Scope::Table => !matches!(words.verb.as_str(), "leave" | "back" | "consent"),
+            Scope::Table => TableVerb::of(words).is_none_or(TableVerb::is_for_host),
         };
-        if let Some(host) = act.by.filter(|_| as_host) {
+        self.ended_at_limit |= act.by.is_none();
+        if as_host {
             let words = text::one_line(&before.view(None).words(words));
             self.host_actions.push(HostAction {
                 seq: reading.entry.seq,
-                host: before.name(host),
+                host: act.by.map_or(Name::unchecked("the server"), |host| before.name(host)),
                 words,
             });
         }
@@ -122,6 +155,9 @@ impl Report {
 
     pub(super) fn note_events(&mut self, state: &State, reading: &Reading) {
         self.entries += 1;
+        if state.is_witnessed() {
+            self.note_witnessing(state, reading);
+        }
         let mut sender = None;
         for (event, _) in reading.events() {
             match event {
@@ -129,12 +165,21 @@ impl Report {
                 Event::Rolled(roll) if roll.lane == Lane::Secret => self.secret_rolls += 1,
                 Event::Rolled(_) => self.free_rolls += 1,
                 Event::Joined { .. } => self.has_entropy = true,
+                Event::Benched { member, name, .. } if state.is_proxy(*member) => {
+                    self.proxies.push(name.clone())
+                }
                 Event::CredentialSet { member, .. } => sender = Some(*member),
                 Event::DowntimeAllowed { ms } => {
                     self.downtime_ms = self.downtime_ms.saturating_add(*ms)
                 }
                 _ => {}
             }
+        }
+        if let Input::Act(act) = &reading.entry.input
+            && act.id.0.starts_with(b"bridged")
+        {
+            let new = act.by.or(sender).filter(|id| !self.by_bridge.contains(id));
+            self.by_bridge.extend(new);
         }
         match &reading.entry.input {
             Input::Act(act) if act.proof.is_some() => self.signed_inputs += 1,
@@ -148,9 +193,12 @@ impl Report {
     }
 
     pub(super) fn note_end(&mut self, state: &State) {
-        let told = state.outcome().map(|outcome| crate::story::result(outcome, state.names()));
+        self.judged_by_host = state.is_run_by_host();
+        let told =
+            state.outcome().map(|outcome| crate::present::story::result(outcome, state.names()));
         self.result = told.as_deref().map(text::one_line);
         self.keyless = self.unsigned.iter().map(|&id| state.name(id)).collect();
+        self.bridged = self.by_bridge.iter().map(|&id| state.name(id)).collect();
         let bots = state
             .members()
             .filter(|(_, member)| member.is_bot() && (member.seat.is_some() || member.count > 0));
@@ -175,12 +223,20 @@ impl Report {
                 "The seed against its commitment, and every player's entropy in the pool.".into(),
             );
             checked.push(format!("Every roll against the seed: {open_rolls} open, {secret_rolls} secret, {free_rolls} free."));
-            checked.push("Every ruling: each input was run again, and gave the same bytes.".into());
+            let what = match self.judged_by_host {
+                true => "The dice, the secrets and the arithmetic",
+                false => "Every ruling",
+            };
+            checked.push(format!("{what}: each input was run again, and gave the same bytes."));
         } else {
             checked.push(format!(
                 "{} against the keys that were promised.",
                 count(open_rolls, "open roll")
             ));
+        }
+        if let Some(witnessing) = self.tell_witnessing() {
+            let shares = count(self.witnesses.iter().map(|it| it.shares).sum::<u32>(), "share");
+            checked.push(format!("{shares}: each was promised, and signed for an input that was already held. {witnessing}"));
         }
         checked.push(format!(
             "{}, and that no input is repeated or out of order.",
@@ -202,14 +258,21 @@ impl Report {
 
     fn what_is_not_proved(&self) -> Vec<String> {
         let names = |names: &[Name]| text::list(names.iter().map(Name::as_str), "and");
+        let witnessed = !self.witnesses.is_empty();
         let doubts = [
             (!self.replayed, "That the rulings follow the rules: that takes the whole game, with its seed, its secrets and its rules.".into()),
             (self.expected.server_key.is_none(), "Whose key signed it. Compare the key with one that you got from the server.".into()),
             (self.expected.receipts.is_empty(), "That the players were shown this history and no other. A receipt that one of them kept can show that.".into()),
             (!self.keyless.is_empty(), format!("That the inputs of {} were their own. They had no key, so the server could have forged them.", names(&self.keyless))),
             (!self.bots.is_empty(), format!("That the server, which knew the seed, played {} fairly.", names(&self.bots))),
-            (!self.has_entropy, "That the seed was not chosen for its rolls. No player added entropy.".into()),
-            (true, "That the operator kept secrets and coming rolls to themselves, kept an honest clock, and delayed or dropped no move.".into()),
+            (!self.proxies.is_empty(), format!("That {} chose their own moves, or had secrets from the host. The host added them as proxies, and could act for them until they took a key.", names(&self.proxies))),
+            (!self.bridged.is_empty(), format!("That {} chose their own moves, or had secrets from whoever runs their chat bridge. Their inputs say that a bridge sent them, and a bridge holds its players' keys.", names(&self.bridged))),
+            (self.ended_at_limit, "That the table had reached a limit when the server ended it. An operator can end a table so at any time.".into()),
+            (self.judged_by_host, "That the host kept to their own rules card. The judging was the host's: who battled, who went out and who won.".into()),
+            (!self.has_entropy && (!witnessed || !self.flags.is_empty()), "That the seed was not chosen for its rolls. No player added entropy.".into()),
+            (witnessed, format!("That any witness was independent of the operator, who foresees every roll if none is. This table had {}.", self.witness_names())),
+            (witnessed, "That the operator kept secrets to themselves, kept an honest clock, and delayed or dropped no move before it was held.".into()),
+            (!witnessed, "That the operator kept secrets and coming rolls to themselves, kept an honest clock, and delayed or dropped no move.".into()),
         ];
         doubts.into_iter().filter(|(applies, _)| *applies).map(|(_, doubt)| doubt).collect()
     }
@@ -248,6 +311,15 @@ impl fmt::Display for Report {
         if let Some(result) = &self.result {
             writeln!(f, "{result}")?;
         }
+        if let Some(witnessing) = self.tell_witnessing() {
+            writeln!(f, "{witnessing}")?;
+        }
+        if self.judged_by_host && self.replayed {
+            writeln!(
+                f,
+                "The dice, the secrets and the arithmetic were checked. The judging was the host's."
+            )?;
+        }
         if self.downtime_ms > 0 {
             writeln!(f, "The server logged {} of downtime.", text::duration(self.downtime_ms))?;
         }
@@ -257,6 +329,7 @@ impl fmt::Display for Report {
             .map(|HostAction { seq, host, words }| format!("Entry {seq}, {host}: {words}"));
         let actions: Vec<String> = actions.collect();
         for (heading, items) in [
+            ("Flagged", &self.flags),
             ("Checked", &self.checked),
             ("Host actions", &actions),
             ("Not proved", &self.not_proved),

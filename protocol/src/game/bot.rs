@@ -1,6 +1,6 @@
 //! What a bot has to go on, besides the game.
 
-use super::{Arg, Move, Prompt, Slot};
+use super::{Arg, Move, Prompt, Slot, Verb};
 use crate::dice::Stream;
 use crate::{Hash, Names};
 
@@ -51,12 +51,12 @@ impl Bot {
         let verb = self.pick(prompt.verbs.iter().filter(|verb| verb.name == name))?;
         let mut args = Vec::new();
         for slot in &verb.slots {
-            self.fill(slot, &mut args)?;
+            self.fill(verb, slot, &mut args)?;
         }
         Some(verb.with_args(args))
     }
 
-    fn fill(&mut self, slot: &Slot, args: &mut Vec<Arg>) -> Option<()> {
+    fn fill(&mut self, verb: &Verb, slot: &Slot, args: &mut Vec<Arg>) -> Option<()> {
         match slot {
             Slot::Seats { among, min, max, .. } => {
                 let mut left = among.clone();
@@ -71,7 +71,7 @@ impl Bot {
                 let offset = self.below(span.saturating_add(1)) as i64;
                 args.push(Arg::Number(min.saturating_add(offset)));
             }
-            Slot::Text { label, .. } => args.push(Arg::Text(label.clone())),
+            Slot::Text { label, .. } => args.push(verb.sample_text(label)),
         }
         Some(())
     }

@@ -1,5 +1,7 @@
 //! The general terms in which a game shows itself: a board, and sentences.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::SeatId;
@@ -15,6 +17,9 @@ pub struct Board {
     pub facts: Vec<Fact>,
     /// Every seat is in exactly one group.
     pub groups: Vec<Group>,
+    /// Options that the host has changed in play. A saved set-up has these in place of the table's.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub changed_options: BTreeMap<String, String>,
 }
 
 impl Board {
@@ -25,7 +30,7 @@ impl Board {
         groups: impl IntoIterator<Item = Group>,
     ) -> Self {
         let groups = groups.into_iter().filter(|group| !group.cards.is_empty()).collect();
-        Self { title: title.into(), round, facts: Vec::new(), groups }
+        Self { title: title.into(), round, groups, ..Self::default() }
     }
 
     #[must_use]

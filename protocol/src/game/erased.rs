@@ -3,9 +3,8 @@
 use std::any::Any;
 use std::fmt::Debug;
 
-use super::{Board, Bot, Fact, Game, Move, Prompt, Scope, Turn, Viewer};
-use crate::codec::{self, DecodeError};
-use crate::table::Stage;
+use super::{Board, Bot, Fact, Game, Move, Prompt, Recorder, Scope, Turn, Viewer};
+use crate::record::codec::{self, DecodeError};
 use crate::{Names, Refusal, SeatId, SeatSet};
 
 /// A move that its game has accepted.
@@ -30,13 +29,15 @@ pub(crate) trait AnyGame: Any + Debug + Send + Sync {
     fn equals(&self, other: &dyn Any) -> bool;
     fn fold(&mut self, event: &[u8]) -> Result<(), DecodeError>;
     fn check(&self, by: Viewer, words: &Move, names: &Names) -> Result<Checked, Refusal>;
-    fn run(&mut self, stage: &mut Stage, cue: Cue);
+    fn run(&mut self, table: &mut dyn Recorder, cue: Cue);
     fn waiting_on(&self) -> SeatSet;
     fn prompt(&self, viewer: Viewer, names: &Names) -> Option<Prompt>;
     fn board(&self, names: &Names) -> Board;
     fn secrets(&self, viewer: Viewer, names: &Names) -> Vec<Fact>;
     fn team(&self, seat: SeatId) -> SeatSet;
     fn roles(&self, seat: SeatId) -> Vec<String>;
+    fn ranking(&self) -> Vec<SeatSet>;
+    fn fate(&self, seat: SeatId, names: &Names) -> Option<String>;
     fn bot(&self, seat: SeatId, bot: &mut Bot) -> Option<Move>;
 }
 
@@ -62,8 +63,8 @@ impl<G: Game> AnyGame for G {
         Ok(Checked { secret: G::is_secret(&action), action: Box::new(action) })
     }
 
-    fn run(&mut self, stage: &mut Stage, cue: Cue) {
-        let turn = &mut Turn { game: self, stage };
+    fn run(&mut self, table: &mut dyn Recorder, cue: Cue) {
+        let turn = &mut Turn { game: self, table };
         match cue {
             Cue::Start => G::start(turn),
             Cue::Play(Checked { action, .. }) => {
@@ -104,6 +105,14 @@ impl<G: Game> AnyGame for G {
 
     fn roles(&self, seat: SeatId) -> Vec<String> {
         Game::roles(self, seat)
+    }
+
+    fn ranking(&self) -> Vec<SeatSet> {
+        Game::ranking(self)
+    }
+
+    fn fate(&self, seat: SeatId, names: &Names) -> Option<String> {
+        Game::fate(self, seat, names)
     }
 
     fn bot(&self, seat: SeatId, bot: &mut Bot) -> Option<Move> {

@@ -7,10 +7,13 @@
 mod bot;
 mod describe;
 pub(crate) mod erased;
-mod moves;
 mod options;
+mod prompt;
 mod registry;
+mod slot;
 mod turn;
+mod verb;
+mod written;
 
 use std::fmt::Debug;
 
@@ -18,12 +21,17 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use bot::Bot;
 pub use describe::{Board, Card, Fact, Gauge, Group, Icon, Sentence, Tag, Tone};
-pub use moves::{Arg, Move, Prompt, Scope, Slot, Verb};
 pub use options::{GameInfo, OptionKind, OptionSpec, Options, Preset};
+pub use prompt::{Prompt, Unavailable};
 pub use registry::{Games, Rules};
+pub use slot::Slot;
+pub(crate) use turn::{Die, Recorder};
 pub use turn::{To, Turn};
+pub use verb::{Holds, Note, Verb};
+pub(crate) use written::WrittenOptions;
 
 pub use crate::record::Outcome;
+pub use crate::record::moves::{Arg, Move, Scope};
 pub use crate::text::count;
 pub use crate::{Names, PerSeat, Refusal, SeatId, SeatSet};
 
@@ -54,6 +62,26 @@ pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
 
     /// A sentence on how long a game with these options is likely to run.
     fn likely_length(_options: &Options) -> Option<String> {
+        None
+    }
+
+    /// What a table with these options is called, if not by the game's title.
+    fn title(_options: &Options) -> Option<String> {
+        None
+    }
+
+    /// What the rules card says in place of the list of options. A value may have several lines.
+    fn rules_card(_options: &Options) -> Option<Vec<Fact>> {
+        None
+    }
+
+    /// What a player is trying to do, in one line.
+    fn goal(_options: &Options) -> Option<String> {
+        None
+    }
+
+    /// Why a host may regret these options, in a sentence. `seats` is given once somebody has joined.
+    fn warning(_options: &Options, _seats: Option<usize>) -> Option<String> {
         None
     }
 
@@ -130,6 +158,17 @@ pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
     /// What the seat played as, for the simulator's win rates. Asked when the game has ended.
     fn roles(&self, _seat: SeatId) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The seats from best to worst, with ties together, whether or not the game ran its course.
+    /// Winners come first in any case. Seats that are not named come last, those still in first.
+    fn ranking(&self) -> Vec<SeatSet> {
+        Vec::new()
+    }
+
+    /// How the seat's game ended, such as "killed by Bob on day 3". Asked when the table has ended.
+    fn fate(&self, _seat: SeatId, _names: &Names) -> Option<String> {
+        None
     }
 
     /// A bot's move for a seat that is waited on, from no more than that seat may see.

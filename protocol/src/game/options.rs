@@ -23,6 +23,12 @@ pub struct GameInfo {
     pub max_seats: usize,
     pub options: Vec<OptionSpec>,
     pub presets: Vec<Preset>,
+    #[serde(skip)]
+    pub(crate) table_rules: u32,
+    #[serde(skip)]
+    pub(crate) protocol: u32,
+    #[serde(skip)]
+    run_by_host: bool,
 }
 
 impl GameInfo {
@@ -37,6 +43,9 @@ impl GameInfo {
             max_seats: limits::SEATS,
             options: Vec::new(),
             presets: Vec::new(),
+            table_rules: 1,
+            protocol: 1,
+            run_by_host: false,
         }
     }
 
@@ -48,6 +57,32 @@ impl GameInfo {
     #[must_use]
     pub fn seats(self, range: std::ops::RangeInclusive<usize>) -> Self {
         Self { min_seats: *range.start(), max_seats: limits::SEATS.min(*range.end()), ..self }
+    }
+
+    /// The version of the table's own rules that new tables get: 1 unless set, and 2 for proxy
+    /// seats, narration and the rest. A release 1 program creates only versions that keep 1.
+    #[must_use]
+    pub fn table_rules(self, version: u32) -> Self {
+        Self { table_rules: version, ..self }
+    }
+
+    /// For a game that older clients would misread: they are told to update before they sit down.
+    #[must_use]
+    pub fn needs_protocol(self, version: u32) -> Self {
+        Self { protocol: version, ..self }
+    }
+
+    /// For a game that only its host's rulings move on. Its host can never hold a seat, and while
+    /// nobody is waited on it has no deadline and stands still. The audit says who judged it.
+    #[must_use]
+    pub fn run_by_host(self) -> Self {
+        Self { run_by_host: true, ..self }
+    }
+
+    /// Known only for this program's own games: it is not sent with the rest.
+    #[doc(hidden)]
+    pub fn is_run_by_host(&self) -> bool {
+        self.run_by_host
     }
 
     #[must_use]
@@ -139,7 +174,7 @@ pub struct Preset {
 }
 
 /// Turns a typed value into its recorded form, or says in a sentence what is wrong with it.
-type Reader = fn(&str) -> Result<String, String>;
+pub(super) type Reader = fn(&str) -> Result<String, String>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -151,6 +186,8 @@ pub struct OptionSpec {
     pub default_at_post: Option<String>,
     #[serde(skip)]
     reader: Option<Reader>,
+    #[serde(skip)]
+    most_chars: Option<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -175,7 +212,7 @@ pub enum OptionKind {
 impl OptionSpec {
     fn new(name: &str, help: &str, kind: OptionKind, default: String) -> Self {
         let (name, help) = (name.into(), help.into());
-        Self { name, help, kind, default, default_at_post: None, reader: None }
+        Self { name, help, kind, default, default_at_post: None, reader: None, most_chars: None }
     }
 
     pub fn number(
@@ -204,6 +241,12 @@ impl OptionSpec {
         Self { reader: Some(reader), ..Self::new(name, help, kind, String::new()) }
     }
 
+    /// Gives a text room for this many characters, and not the usual 500.
+    #[must_use]
+    pub fn up_to(self, chars: usize) -> Self {
+        Self { most_chars: Some(chars), ..self }
+    }
+
     #[must_use]
     pub fn default_at_post(self, default: &str) -> Self {
         Self { default_at_post: Some(default.into()), ..self }
@@ -220,24 +263,27 @@ impl OptionSpec {
     }
 
     fn read(&self, typed: &str) -> Result<String, Refusal> {
-        let folded = text::fold(typed);
+        let (folded, value) = (text::fold(typed), text::value(typed));
+        let room = self.most_chars.unwrap_or(limits::TEXT_CHARS);
         let read = match &self.kind {
             OptionKind::Number { min, max } => {
-                let number = folded.parse::<i64>().ok().filter(|n| (min..=max).contains(&n));
+                let number = text::read_number(typed).ok().filter(|n| (min..=max).contains(&n));
                 number.map(|n| n.to_string()).ok_or_else(String::new)
             }
-            OptionKind::Flag => match folded.as_str() {
-                "true" | "yes" | "on" | "1" => Ok("true".into()),
-                "false" | "no" | "off" | "0" => Ok("false".into()),
+            OptionKind::Flag => match text::fold(&value).as_str() {
+                "true" | "yes" | "y" | "on" | "1" => Ok("true".into()),
+                "false" | "no" | "n" | "off" | "0" => Ok("false".into()),
                 _ => Err(String::new()),
             },
             OptionKind::Choice { among } => {
-                let choice = among.iter().find(|choice| same_word(choice, typed)).cloned();
+                let choice = [typed, &value]
+                    .into_iter()
+                    .find_map(|word| among.iter().find(|choice| same_word(choice, word)).cloned());
                 choice.ok_or_else(|| text::did_you_mean(typed, among.iter().map(String::as_str)))
             }
             OptionKind::Text { .. } if folded.is_empty() => Ok(String::new()),
-            OptionKind::Text { .. } if typed.chars().count() > limits::TEXT_CHARS => {
-                Err(format!(" It has room for {} characters.", limits::TEXT_CHARS))
+            OptionKind::Text { .. } if typed.chars().count() > room => {
+                Err(format!(" It has room for {room} characters."))
             }
             OptionKind::Text { .. } => {
                 let tidy = text::paragraphs(typed);

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use super::erased::Running;
 use super::options::same_word;
-use super::{Game, GameInfo, Options, Sentence};
+use super::{Fact, Game, GameInfo, Options, Sentence};
 use crate::{Names, Refusal, codec, text};
 
 /// One version of one game's rules.
@@ -14,6 +14,10 @@ pub struct Rules {
     pub(crate) check_options: fn(&Options) -> Result<(), Refusal>,
     pub(crate) check_start: fn(&Options, usize, bool) -> Result<(), Refusal>,
     pub(crate) likely_length: fn(&Options) -> Option<String>,
+    pub(crate) title: fn(&Options) -> Option<String>,
+    pub(crate) rules_card: fn(&Options) -> Option<Vec<Fact>>,
+    pub(crate) goal: fn(&Options) -> Option<String>,
+    pub(crate) warning: fn(&Options, Option<usize>) -> Option<String>,
     pub(crate) begin: fn(&Options, usize) -> Running,
     pub(crate) narrate: fn(&[u8], &Names) -> Option<Sentence>,
     pub(crate) readable: fn(&[u8]) -> Option<serde_json::Value>,
@@ -26,6 +30,10 @@ impl Rules {
             check_options: G::check_options,
             check_start: G::check_start,
             likely_length: G::likely_length,
+            title: G::title,
+            rules_card: G::rules_card,
+            goal: G::goal,
+            warning: G::warning,
             begin: |options, seats| Running(Box::new(G::new(options, seats))),
             narrate: |bytes, names| G::narrate(&codec::decode_prefix(bytes).ok()?, names),
             readable: |bytes| {
@@ -80,6 +88,33 @@ impl Games {
             let (id, version) = rules.key();
             !self.0.iter().any(|other| other.info.id == id && other.info.version > version)
         })
+    }
+
+    /// The rules that run on a release 1 table, which are all that its programs can create.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_release_1(&self) -> Self {
+        let old = |rules: &&Rules| (rules.info.table_rules, rules.info.protocol) == (1, 1);
+        Self(self.0.iter().filter(old).cloned().collect())
+    }
+
+    /// One version of the game that somebody named, or else its newest.
+    pub fn find_version(&self, typed: &str, version: Option<u32>) -> Result<&Rules, Refusal> {
+        let newest = self.find(typed)?;
+        let (Some(version), GameInfo { id, title, .. }) = (version, newest.info()) else {
+            return Ok(newest);
+        };
+        self.exact(id, version).ok_or_else(|| {
+            let all = self.0.iter().filter(|rules| rules.info.id == *id);
+            let known = text::list(all.map(|rules| rules.info.version.to_string()), "and");
+            format!("{title} has no rules version {version} here. It has {known}.").into()
+        })
+    }
+
+    /// No more than what [`Self::find_version`] gives.
+    #[doc(hidden)]
+    pub fn only(&self, typed: &str, version: Option<u32>) -> Result<Self, Refusal> {
+        Ok(Self(vec![self.find_version(typed, version)?.clone()]))
     }
 
     /// The newest version of the game that somebody named.

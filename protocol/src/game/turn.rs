@@ -4,8 +4,32 @@ use std::ops::{Deref, RangeInclusive};
 
 use super::{Game, Outcome};
 use crate::record::{Audience, Event, Lane};
-use crate::table::Stage;
-use crate::{Blob, SeatId, SeatSet, codec};
+use crate::{Blob, MemberId, Names, SeatId, SeatSet, codec};
+
+/// A roll that is about to be made.
+pub(crate) struct Die<'a> {
+    pub lane: Lane,
+    pub range: RangeInclusive<u32>,
+    pub seat: Option<SeatId>,
+    pub why: &'a str,
+    /// The candidates, if it is a pick.
+    pub among: &'a [SeatId],
+}
+
+/// What a game needs of its table while it plays.
+pub(crate) trait Recorder: Send + Sync {
+    fn emit(&mut self, event: Event);
+    fn emit_sealed(&mut self, audience: Audience, secret: &Event);
+    /// Draws and records a roll, sealed if it has an audience.
+    fn roll(&mut self, die: Die, audience: Option<Audience>) -> u32;
+    fn ask(&mut self);
+    fn ask_again(&mut self, seat: SeatId);
+    fn end(&mut self, outcome: Outcome);
+    fn holder(&self, seat: SeatId) -> MemberId;
+    fn is_away(&self, seat: SeatId) -> bool;
+    fn has_left(&self, seat: SeatId) -> bool;
+    fn names(&self) -> &Names;
+}
 
 /// Who learns a secret before the game ends. The record shows who it is, so give a secret to all
 /// who might have had one.
@@ -20,12 +44,16 @@ pub enum To {
     /// The same, and a host who is not playing.
     SeatAndReferee(SeatId),
     Seats(SeatSet),
+    /// The person in the seat now, and a host who is not playing.
+    PlayerAndReferee(SeatId),
+    /// Only a host who is not playing.
+    Referee,
 }
 
 /// Rolls dice and emits events. It reads as the game's state, which only events can change.
 pub struct Turn<'a, 'table, G> {
     pub(crate) game: &'a mut G,
-    pub(crate) stage: &'a mut Stage<'table>,
+    pub(crate) table: &'a mut (dyn Recorder + 'table),
 }
 
 impl<G> Deref for Turn<'_, '_, G> {
@@ -40,14 +68,14 @@ impl<G: Game> Turn<'_, '_, G> {
     /// Records a public event and folds it at once.
     pub fn emit(&mut self, event: G::Event) {
         self.game.fold(&event);
-        self.stage.emit(Event::Game(Blob(codec::encode(&event))));
+        self.table.emit(Event::Game(Blob(codec::encode(&event))));
     }
 
     /// Records a sealed event and folds it at once.
     pub fn emit_secret(&mut self, to: To, event: G::Event) {
         self.game.fold(&event);
         let audience = self.audience(to);
-        self.stage.emit_sealed(audience, &Event::Game(Blob(codec::encode(&event))));
+        self.table.emit_sealed(audience, &Event::Game(Blob(codec::encode(&event))));
     }
 
     /// An open roll. `why` is a word or two, such as "attack".
@@ -57,8 +85,7 @@ impl<G: Game> Turn<'_, '_, G> {
         range: RangeInclusive<u32>,
         why: &str,
     ) -> u32 {
-        let roll = self.stage.draw(Lane::Open, range, seat.into(), why, &[]);
-        self.stage.emit_roll(roll, None)
+        self.table.roll(Die { lane: Lane::Open, range, seat: seat.into(), why, among: &[] }, None)
     }
 
     /// A roll that only its audience sees.
@@ -69,8 +96,8 @@ impl<G: Game> Turn<'_, '_, G> {
         range: RangeInclusive<u32>,
         why: &str,
     ) -> u32 {
-        let roll = self.stage.draw(Lane::Secret, range, seat.into(), why, &[]);
-        self.stage.emit_roll(roll, Some(self.audience(to)))
+        let die = Die { lane: Lane::Secret, range, seat: seat.into(), why, among: &[] };
+        self.table.roll(die, Some(self.audience(to)))
     }
 
     /// An open pick: a roll from 1 to the number of candidates, in the order given. With no
@@ -93,22 +120,32 @@ impl<G: Game> Turn<'_, '_, G> {
     ///
     /// If nobody is waited on, the table lingers for a moment and then calls [`Game::time_up`].
     pub fn ask(&mut self) {
-        self.stage.ask();
+        self.table.ask();
     }
 
     /// Puts a new question to one seat under the running deadline, while the others carry on.
     pub fn ask_again(&mut self, seat: SeatId) {
-        self.stage.ask_again(seat);
+        self.table.ask_again(seat);
     }
 
     /// Whether the seat has missed two prompts in a row, counting one being defaulted now.
     pub fn is_away(&self, seat: SeatId) -> bool {
-        self.stage.state.away().contains(seat)
+        self.table.is_away(seat)
+    }
+
+    /// Whether the seat's player has gone, though it may still be open for a substitute.
+    pub fn has_left(&self, seat: SeatId) -> bool {
+        self.table.has_left(seat)
+    }
+
+    /// Who holds each seat now. Compare names exactly: what looks alike changes with Unicode.
+    pub fn names(&self) -> &Names {
+        self.table.names()
     }
 
     /// Ends the game. Nothing may be emitted or rolled afterwards.
     pub fn end(&mut self, outcome: Outcome) {
-        self.stage.end(outcome);
+        self.table.end(outcome);
     }
 
     fn pick_for(
@@ -121,17 +158,21 @@ impl<G: Game> Turn<'_, '_, G> {
             return None;
         }
         let lane = if audience.is_some() { Lane::Secret } else { Lane::Open };
-        let roll = self.stage.draw(lane, 1..=among.len() as u32, None, why, &among);
-        Some(among[self.stage.emit_roll(roll, audience) as usize - 1])
+        let die = Die { lane, range: 1..=among.len() as u32, seat: None, why, among: &among };
+        Some(among[self.table.roll(die, audience) as usize - 1])
     }
 
     fn audience(&self, to: To) -> Audience {
         let nobody = Audience::default();
         match to {
             To::Nobody => nobody,
-            To::Player(seat) => Audience { member: Some(self.stage.state.holder(seat)), ..nobody },
+            To::Player(seat) => Audience { member: Some(self.table.holder(seat)), ..nobody },
             To::Seat(seat) => Audience { seats: vec![seat], ..nobody },
             To::SeatAndReferee(seat) => Audience { seats: vec![seat], referee: true, ..nobody },
+            To::PlayerAndReferee(seat) => {
+                Audience { referee: true, ..self.audience(To::Player(seat)) }
+            }
+            To::Referee => Audience { referee: true, ..nobody },
             To::Seats(seats) => Audience { seats: seats.to_vec(), ..nobody },
         }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Audience, Credential};
-use crate::{Blob, Entropy, Hash, MemberId, Name, SeatId, Seed};
+use crate::{Blob, Entropy, Hash, MemberId, Name, PublicKey, SeatId, Seed};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -137,6 +137,27 @@ pub enum Event {
     IdleWarned {
         closes_in_ms: u64,
     },
+
+    WitnessJoined {
+        member: MemberId,
+        name: Name,
+        key: PublicKey,
+        promise: Hash,
+    },
+    WitnessDropped {
+        member: MemberId,
+        name: Name,
+    },
+    /// This entry's input is played once the witnesses have answered. Holds count from 0.
+    Held {
+        hold: u64,
+    },
+    /// The events after it are those of the input in entry `held_in`.
+    Released {
+        hold: u64,
+        held_in: u64,
+        shares: Vec<Hash>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -195,6 +216,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// The game itself ended, and the table did not cut it short.
+    pub(crate) fn is_played_out(&self) -> bool {
+        !matches!(self, Outcome::Aborted(_) | Outcome::Closed | Outcome::Restored)
+    }
+
     pub fn winners(&self) -> &[SeatId] {
         match self {
             Outcome::Won(seats) | Outcome::Survived(seats) => seats,

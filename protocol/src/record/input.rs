@@ -5,7 +5,8 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::Move;
+use super::Share;
+use super::moves::Move;
 use crate::limits::{DAY_MS, MINUTE_MS};
 use crate::{
     Blob, Entropy, Hash, InputId, MemberId, Name, PublicKey, Salt, Signature, TableCode, codec,
@@ -34,6 +35,8 @@ pub enum Input {
     IdleClose,
     /// The table came from a backup, which may lack later entries that players saw.
     Restored,
+    /// A witness answers the open hold.
+    Share(Box<Share>),
 }
 
 /// The schemes that a table is recorded in.
@@ -181,4 +184,6 @@ pub enum Action {
     Rekey { credential: Credential },
     /// A move in the game, a table command or a ruling, and the hash of its written post.
     Move { words: Move, post: Option<Hash> },
+    /// Becomes a witness, with the key that signs its shares and the promise of the first.
+    Witness { name: Name, credential: Credential, key: PublicKey, promise: Hash },
 }

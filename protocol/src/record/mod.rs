@@ -2,10 +2,18 @@
 //!
 //! Variants and fields are encoded by position. Variants are only ever appended.
 
+pub(crate) mod bytes;
+#[doc(hidden)]
+pub mod codec;
 mod event;
 mod input;
+pub(crate) mod moves;
+pub(crate) mod name;
 mod proof;
+pub(crate) mod refusal;
 mod seal;
+pub(crate) mod seat;
+mod share;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,9 +21,10 @@ pub use event::{Event, Lane, Outcome, Roll, Timer};
 pub use input::{Act, Action, Body, Charter, Credential, Input, Pace, Proof, Versions};
 pub use proof::{Place, Receipt, Signer, Verifier, post_hash};
 pub use seal::{Audience, Lens, Opening, Reading, event_seal};
+pub use share::Share;
 
-use crate::bytes::{as_base64, hash};
-use crate::{Blob, Hash, codec};
+use crate::record::bytes::{as_base64, hash};
+use crate::{Blob, Hash};
 
 /// One accepted input and all that it caused.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use curve25519_dalek::constants::EIGHT_TORSION;
 use ed25519_dalek::{Signer as _, SigningKey, Verifier as _, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
-use crate::bytes::hash;
+use crate::record::bytes::hash;
 use crate::{Hash, InputId, MemberId, PublicKey, Salt, SecretKey, Signature, TableCode};
 
 /// A secret key, ready to sign.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Body, Entry, Event, Input, Lane, Mismatch, Place, Record};
-use crate::bytes::hash;
+use crate::record::bytes::hash;
 use crate::{Blob, Hash, MemberId, Salt, SeatId, codec};
 
 /// Who gets a seal's opening before the table ends.

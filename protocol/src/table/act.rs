@@ -1,16 +1,12 @@
 //! A member's input: who may make it, whether it is legal, and what it sets off.
 
+use super::admission::Arrival;
 use super::command::Command;
-use super::{Ledger, Stage, Standing, State, Table};
+use super::{DiceSource, EntryBuilder, Phase, Standing, State, Table, TableVerb};
 use crate::game::erased::{Checked, Cue};
 use crate::game::{Arg, Move, Scope, Viewer};
-use crate::record::{
-    Act, Action, Body, Credential, Event, Input, Opening, Place, Proof, Record, Verifier,
-};
-use crate::view::Phase;
-use crate::{
-    Blob, Entropy, Hash, InputId, MemberId, Name, Refusal, RefusalKind, Salt, codec, limits, text,
-};
+use crate::record::{Act, Action, Body, Credential, Event, Input, Opening, Proof, Record};
+use crate::{Blob, InputId, MemberId, Name, Refusal, RefusalKind, Salt, codec, limits, text};
 
 /// An input before the table has decided whether to seal it.
 #[derive(Clone, Debug)]
@@ -21,7 +17,17 @@ pub struct Draft {
     pub prompt: u32,
     pub salt: Salt,
     pub action: Action,
+    /// Signed with the rest. What it may hold is for the secrecy scheme to say.
+    pub extension: Blob,
     pub proof: Option<Proof>,
+}
+
+/// What a submission turns out to be.
+#[derive(Debug)]
+pub enum Submitted {
+    /// The sender's input was accepted before, as this entry.
+    Before(u64),
+    New(Box<Draft>),
 }
 
 impl Draft {
@@ -34,19 +40,28 @@ impl Draft {
     ) -> Self {
         let (count, prompt) = (state.member(by).map_or(0, |m| m.count), state.prompt_for(by));
         let action = Action::Move { words, post: None };
-        Self { id, by: Some(by), count, prompt, salt, action, proof: None }
+        Self {
+            id,
+            by: Some(by),
+            count,
+            prompt,
+            salt,
+            action,
+            extension: Blob::default(),
+            proof: None,
+        }
     }
 
     fn in_the_open(&self) -> Act {
         let Self { id, by, count, prompt, salt, proof, .. } = *self;
         let body = Body::Open { salt, action: Blob(codec::encode(&self.action)) };
-        Act { id, by, count, prompt, body, extension: Blob::default(), proof }
+        Act { id, by, count, prompt, body, extension: self.extension.clone(), proof }
     }
 }
 
 /// What a legal action will do.
-enum Plan {
-    Admit { member: MemberId, name: Name, entropy: Option<Entropy>, credential: Option<Credential> },
+pub(super) enum Plan {
+    Admit { member: MemberId, name: Name, arrival: Arrival, credential: Option<Credential> },
     Rekey(MemberId, Credential),
     Play(Checked),
     Command(MemberId, Command),
@@ -56,7 +71,7 @@ pub(super) fn forbidden(reason: impl Into<String>) -> Refusal {
     Refusal::new(RefusalKind::Forbidden, reason)
 }
 
-impl Table {
+impl<D: DiceSource> Table<D> {
     /// Checks the signature of an input that makes no entry.
     pub fn check_signed(&self, draft: &Draft) -> Result<(), Refusal> {
         self.state.check_proof(&self.ledger, &draft.in_the_open(), Some(&draft.action))
@@ -67,7 +82,22 @@ impl Table {
         let mut act = draft.in_the_open();
         let Draft { by, salt, action, .. } = draft;
         self.state.check_sender(&self.ledger, &act, Some(&action))?;
+        let is_held = self.state.hold().is_some();
+        if is_held {
+            self.state.check_overtaking(&Input::Act(Box::new(act.clone())), Some(&action))?;
+        }
         let plan = self.state.plan(self.state.time_for(now), &act, &action)?;
+        if is_held {
+            let release = match plan {
+                Plan::Command(_, Command::DropWitness(witness)) => self.release_without(witness)?,
+                _ => None,
+            };
+            self.ledger.note(&act, Some(&action), &self.state);
+            return Ok(self.enact(now, Input::Act(Box::new(act)), None, |entry| {
+                entry.carry_out(plan);
+                entry.release(release);
+            }));
+        }
 
         let mut opening = None;
         if matches!(plan, Plan::Play(Checked { secret: true, .. })) {
@@ -79,25 +109,31 @@ impl Table {
         let seat = by.and_then(|by| self.state.seat_of(by));
         let back = seat.filter(|&seat| self.state.away().contains(seat));
         self.ledger.note(&act, Some(&action), &self.state);
-        Ok(self.enact(now, Input::Act(Box::new(act)), opening, |stage| {
+        Ok(self.enact_or_hold(now, Input::Act(Box::new(act)), Some(action), opening, |entry| {
             if let Some(seat) = back {
-                stage.emit(Event::Back { seat });
+                entry.emit(Event::Back { seat });
             }
-            stage.carry_out(plan);
+            entry.carry_out(plan);
         }))
     }
 }
 
-impl Stage<'_> {
-    fn carry_out(&mut self, plan: Plan) {
+impl EntryBuilder<'_> {
+    pub(super) fn carry_out(&mut self, plan: Plan) {
         match plan {
-            Plan::Admit { member, name, entropy, credential } => {
-                self.emit(match entropy {
-                    Some(entropy) => Event::Joined { member, name, entropy },
-                    None => Event::Benched { member, name, bot: false },
+            Plan::Admit { member, name, arrival, credential } => {
+                self.emit(match arrival {
+                    Arrival::Seat(entropy) => Event::Joined { member, name, entropy },
+                    Arrival::Bench => Event::Benched { member, name, bot: false },
+                    Arrival::Witness { key, promise } => {
+                        Event::WitnessJoined { member, name, key, promise }
+                    }
                 });
                 if let Some(credential) = credential {
                     self.emit(Event::CredentialSet { member, credential });
+                    if self.state.inherits_mute(&self.state.name(member), &credential) {
+                        self.emit(Event::MuteSet { member, muted: true });
+                    }
                 }
             }
             Plan::Rekey(member, credential) => {
@@ -110,102 +146,44 @@ impl Stage<'_> {
 }
 
 impl State {
-    fn place(&self, act: &Act) -> Place {
-        Place { table: self.id, by: act.by, count: act.count }
-    }
-
-    fn seal_of(&self, act: &Act) -> Hash {
-        match &act.body {
-            Body::Open { salt, action } => self.place(act).seal(salt, &action.0),
-            Body::Sealed(seal) => *seal,
-        }
-    }
-
-    /// Checks that an input is new, in order and signed by the member that it names.
-    pub(crate) fn check_sender(
-        &self,
-        ledger: &Ledger,
-        act: &Act,
-        action: Option<&Action>,
-    ) -> Result<(), Refusal> {
-        if self.outcome.is_some() {
-            return Err("This table has ended.".into());
-        }
-        self.check_proof(ledger, act, action)
-    }
-
-    fn check_proof(
-        &self,
-        ledger: &Ledger,
-        act: &Act,
-        action: Option<&Action>,
-    ) -> Result<(), Refusal> {
-        if let Some(seq) = ledger.seq_of(&act.id) {
-            return Err(format!("This input's id was already used, in entry {seq}.").into());
-        }
-        if act.by.is_some_and(|by| !self.is_present(by)) {
-            return Err(forbidden("The sender is no longer at this table."));
-        }
-        check_extension(act)?;
-        let member = act.by.and_then(|by| self.member(by));
-        let expected = member.map_or(0, |member| member.count);
-        if act.count != expected {
-            let reason = format!(
-                "The input is numbered {}, but the sender's next is {expected}.",
-                act.count
-            );
-            return Err(Refusal::new(RefusalKind::Stale, reason));
-        }
-        let key = self.credential_for(act.by, action).and_then(|credential| credential.key);
-        let (key, proof) = match (key, act.proof) {
-            (None, None) => return Ok(()),
-            (None, Some(_)) => {
-                return Err(forbidden("The input is signed, but its sender has no key."));
-            }
-            (Some(_), None) => {
-                return Err(forbidden("The sender has a key, so every input must be signed."));
-            }
-            (Some(key), Some(proof)) => (key, proof),
-        };
-        let Some(seen) = ledger.hash(proof.seen) else {
-            let reason = format!(
-                "The input was signed after entry {}, which does not come before it.",
-                proof.seen
-            );
-            return Err(forbidden(reason));
-        };
-        let digest = self.place(act).digest(
-            act.prompt,
-            &seen,
-            &self.seal_of(act),
-            &act.id,
-            &act.extension.0,
-        );
-        let verifies = |verifier: &Verifier| verifier.verifies(&digest, &proof.signature);
-        let valid = match member {
-            Some(member) => member.verifier.as_ref().is_some_and(verifies),
-            None => Verifier::new(&key).as_ref().is_some_and(verifies),
-        };
-        valid
-            .then_some(())
-            .ok_or_else(|| forbidden("The signature is not the sender's on this input."))
-    }
-
-    fn plan(&self, at: u64, act: &Act, action: &Action) -> Result<Plan, Refusal> {
+    pub(super) fn plan(&self, at: u64, act: &Act, action: &Action) -> Result<Plan, Refusal> {
         match (action, act.by) {
             (Action::Join { name, entropy, credential }, by) => {
                 self.check_seat_free(by)?;
-                self.plan_admission(by, name, Some(*entropy), credential)
+                self.check_unlocked(by)?;
+                self.plan_admission(by, name, Arrival::Seat(*entropy), credential)
             }
             (Action::Bench { name, credential }, None) => {
-                let benched =
-                    self.present().filter(|(_, member)| member.standing == Standing::Bench);
-                if benched.count() >= limits::BENCH {
-                    return Err(format!("The bench is full: it holds {}.", limits::BENCH).into());
+                self.check_bench_free()?;
+                if !self.is_open_to_take_over(at) {
+                    self.check_unlocked(None)?;
                 }
-                self.plan_admission(None, name, None, credential)
+                self.plan_admission(None, name, Arrival::Bench, credential)
+            }
+            (Action::Bench { name, credential }, Some(by))
+                if self.member(by).is_some_and(|it| it.standing == Standing::Witness) =>
+            {
+                self.check_bench_free()?;
+                self.check_unlocked(None)?;
+                self.plan_admission(Some(by), name, Arrival::Bench, credential)
             }
             (Action::Bench { .. }, Some(_)) => Err("You are already at this table.".into()),
+            (&Action::Witness { ref name, ref credential, key, promise }, by) => {
+                self.check_witness(by, &key)?;
+                match by.map(|by| self.name(by)) {
+                    None => self.check_unlocked(None)?,
+                    Some(own) if own != *name => {
+                        return Err(
+                            format!("You are {own} at this table, as a witness too.").into()
+                        );
+                    }
+                    Some(_) => {}
+                }
+                self.plan_admission(by, name, Arrival::Witness { key, promise }, credential)
+            }
+            (_, None) if self.is_abort_at_limit(act, action) => {
+                Ok(Plan::Command(self.host, Command::Abort(super::TOO_LARGE.into())))
+            }
             (_, None) => Err(not_a_member()),
             (Action::Rekey { credential }, Some(by)) => {
                 self.check_credential(Some(by), credential)?;
@@ -223,7 +201,12 @@ impl State {
                     Scope::Seat => Plan::Play(self.check_move(by, act.prompt, words)?),
                     Scope::Referee => Plan::Play(self.check_ruling(by, words)?),
                 };
-                if post.is_some() && !matches!(plan, Plan::Play(Checked { secret: false, .. })) {
+                let needs_post = TableVerb::of(words).is_some_and(TableVerb::needs_post);
+                let is_open_move = matches!(plan, Plan::Play(Checked { secret: false, .. }));
+                if post.is_none() && needs_post {
+                    return Err(format!("`{}` needs something written.", words.verb).into());
+                }
+                if post.is_some() && !needs_post && !is_open_move {
                     return Err("Only a move that is made in public can carry a post.".into());
                 }
                 if post.is_some() && self.member(by).is_some_and(|member| member.muted) {
@@ -232,77 +215,6 @@ impl State {
                 Ok(plan)
             }
         }
-    }
-
-    fn check_seat_free(&self, by: Option<MemberId>) -> Result<(), Refusal> {
-        if let Some(seated) =
-            by.filter(|&by| self.member(by).is_some_and(|m| m.standing == Standing::Player))
-        {
-            Err(format!("You already have a seat at this table, as {}.", self.name(seated)).into())
-        } else if self.phase() != Phase::Lobby {
-            Err("The game has started. You can watch it, or join the bench as a substitute.".into())
-        } else if self.lobby.len() >= self.seat_cap.into() {
-            Err(format!("The table is full: it seats {}.", self.seat_cap).into())
-        } else {
-            Ok(())
-        }
-    }
-
-    fn plan_admission(
-        &self,
-        by: Option<MemberId>,
-        name: &Name,
-        entropy: Option<Entropy>,
-        credential: &Credential,
-    ) -> Result<Plan, Refusal> {
-        if self.locked && by != Some(self.host) {
-            return Err("The host has locked this table.".into());
-        }
-        if self.name_holders().any(|id| Some(id) != by && self.name(id) == *name) {
-            return Err(name_taken(name));
-        }
-        let (member, credential) = match by {
-            Some(by) if self.credential_for(Some(by), None) == Some(*credential) => (by, None),
-            Some(_) => {
-                return Err(forbidden("Join with the key that you already have at this table."));
-            }
-            None => {
-                self.check_credential(None, credential)?;
-                self.check_room_for(1)?;
-                (self.next_member(), Some(*credential))
-            }
-        };
-        Ok(Plan::Admit { member, name: name.clone(), entropy, credential })
-    }
-
-    /// Those whose names are in use: everybody present, and those who left a seat in the game.
-    pub(crate) fn name_holders(&self) -> impl Iterator<Item = MemberId> {
-        let holds =
-            self.members().filter(|(id, member)| self.is_present(*id) || member.seat.is_some());
-        holds.map(|(id, _)| id)
-    }
-
-    pub(crate) fn next_member(&self) -> MemberId {
-        MemberId(self.members.len() as u16)
-    }
-
-    pub(super) fn check_room_for(&self, newcomers: usize) -> Result<(), Refusal> {
-        if self.members.len() + newcomers > limits::MEMBERS {
-            let reason = format!("No more than {} can come and go at one table.", limits::MEMBERS);
-            return Err(Refusal::new(RefusalKind::Limit, reason));
-        }
-        Ok(())
-    }
-
-    fn check_credential(
-        &self,
-        owner: Option<MemberId>,
-        credential: &Credential,
-    ) -> Result<(), Refusal> {
-        if self.member_with(&credential.token_hash).is_some_and(|holder| Some(holder) != owner) {
-            return Err(forbidden("That token is already in use at this table."));
-        }
-        check_key(credential)
     }
 
     /// Spares games from seats that do not exist and text that is not safe.
@@ -346,11 +258,9 @@ impl State {
             return Ok(());
         }
         let reason = if prompt < current {
-            format!(
-                "Too late: that answers prompt {prompt}, and the table has moved on to prompt {current}."
-            )
+            "Too late: the game has moved on since that was chosen."
         } else {
-            format!("That answers prompt {prompt}, but the open prompt is {current}.")
+            "That answers a question that has not been asked."
         };
         Err(Refusal::new(RefusalKind::Late, reason))
     }
@@ -383,28 +293,10 @@ impl State {
     }
 }
 
-pub(super) fn not_a_member() -> Refusal {
+pub(crate) fn not_a_member() -> Refusal {
     forbidden("You have no seat at this table, and you are not its host.")
-}
-
-pub(super) fn name_taken(holder: &Name) -> Refusal {
-    format!("The name {holder} is taken at this table. Choose another.").into()
 }
 
 fn no_rulings() -> Refusal {
     forbidden("That is a ruling, and a game has none once a host of it has also played in it.")
-}
-
-pub(super) fn check_extension(act: &Act) -> Result<(), Refusal> {
-    if !act.extension.0.is_empty() {
-        return Err("This secrecy scheme has no extensions.".into());
-    }
-    Ok(())
-}
-
-pub(super) fn check_key(credential: &Credential) -> Result<(), Refusal> {
-    if credential.key.is_some_and(|key| Verifier::new(&key).is_none()) {
-        return Err(Refusal::new(RefusalKind::Malformed, "That is not a usable Ed25519 key."));
-    }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::state::{AWAY_AFTER, Pause, Seat};
-use super::{Member, Standing, State};
+use super::{Member, Standing, State, TableRules};
 use crate::record::{Event, Input, Lane, Reading};
 use crate::{Hash, MemberId, Name, PerSeat, SeatId, limits};
 
@@ -15,6 +15,7 @@ impl State {
             self.fold_event(event)?;
         }
         self.end_entry(hash);
+        self.describe_hold(&entry.input, reading.action.as_ref());
         Ok(())
     }
 
@@ -32,12 +33,23 @@ impl State {
         if !matches!(input, Input::Downtime { .. } | Input::IdleWarning) {
             (self.active_at, self.closes_at) = (at, None);
         }
+        if seq == 0 || matches!(input, Input::Act(act) if act.by == Some(self.host)) {
+            self.host_acted_at = at;
+        }
+        if let Input::Share(share) = input {
+            self.fold_share(share)?;
+        }
+        self.admitting = matches!(input, Input::Act(act) if act.by.is_none());
         if let Input::Act(act) = input
             && let Some(by) = act.by
         {
             let member = self.member_mut(by)?;
             member.count = member.count.saturating_add(1);
-            if let Some(seat) = self.seat_of(by) {
+            if !member.bot {
+                self.acted_at = at;
+            }
+            // Who is away is part of what a held input plays against.
+            if let Some(seat) = self.seat_of(by).filter(|_| self.hold().is_none()) {
                 (self.seats[seat].misses, self.seats[seat].overdue) = (0, false);
             }
         }
@@ -67,10 +79,15 @@ impl State {
                 self.admit(*member, name, Standing::Bench, *bot)?
             }
             Event::CredentialSet { member, credential } => {
-                self.member_mut(*member)?.set_credential(*credential);
+                let at = self.at;
+                self.member_mut(*member)?.set_credential(*credential, at);
             }
             Event::Left { member, .. } => {
-                self.member_mut(*member)?.standing = Standing::Out;
+                let leaver = self.member_mut(*member)?;
+                leaver.standing = Standing::Out;
+                if let Some(seat) = leaver.seat {
+                    self.seats[seat].vacant = false;
+                }
                 self.lobby.retain(|player| player != member);
             }
             Event::Started { seats, pool } => self.start(seats, *pool)?,
@@ -93,6 +110,7 @@ impl State {
             Event::Ended { outcome } => {
                 self.outcome = Some(outcome.clone());
                 (self.timer, self.pause) = (Default::default(), None);
+                self.close_hold();
             }
             Event::Asked { prompt } => (self.prompt, self.last_prompt) = (*prompt, *prompt),
             Event::AskedAgain { seat, prompt } => {
@@ -102,6 +120,8 @@ impl State {
             Event::Missed { seat, away, overdue } => {
                 self.seats[*seat].misses = if *away { AWAY_AFTER } else { 1 };
                 self.seats[*seat].overdue |= overdue;
+                self.seats[*seat].vacant = self.table_rules() >= TableRules::Two
+                    && self.seat_of(self.holder(*seat)).is_none();
             }
             Event::ConsentSet { member, consents } => {
                 self.member_mut(*member)?.consents = *consents
@@ -112,10 +132,15 @@ impl State {
             Event::HostChanged { host } => {
                 self.refereed &= self.member_mut(*host)?.seat.is_none();
                 let new_host = self.member_mut(*host)?;
-                if new_host.standing == Standing::Bench {
+                if matches!(new_host.standing, Standing::Bench | Standing::Witness) {
                     new_host.standing = Standing::Out;
                 }
-                self.host = *host;
+                let stays = self.is_witness(self.host) && self.host != *host;
+                let old_host = self.member_mut(self.host)?;
+                if stays && old_host.standing == Standing::Out {
+                    old_host.standing = Standing::Witness;
+                }
+                (self.host, self.host_acted_at) = (*host, self.at);
             }
             Event::SeatCapSet { seats } => self.seat_cap = *seats,
             Event::LockSet { locked } => self.locked = *locked,
@@ -132,6 +157,22 @@ impl State {
             }
             Event::IdleWarned { closes_in_ms } => {
                 self.closes_at = Some(self.at.saturating_add(*closes_in_ms));
+            }
+            Event::WitnessJoined { member, name, key, promise } => {
+                if *member == self.next_member() {
+                    self.admit(*member, name, Standing::Witness, false)?;
+                }
+                self.member_mut(*member)?;
+                self.swear_in(*member, key, *promise)?;
+            }
+            Event::WitnessDropped { member, .. } => {
+                self.sworn(*member).ok_or("it drops somebody who is no witness")?;
+                self.witnesses.remaining.retain(|witness| witness.member != *member);
+            }
+            Event::Held { hold } => self.open_hold(*hold)?,
+            Event::Released { .. } => {
+                self.hold().ok_or("it releases an input that was never held")?;
+                self.close_hold();
             }
             Event::Sealed { .. }
             | Event::SeedRevealed { .. }
@@ -165,10 +206,11 @@ impl State {
         }
         if id.index() == self.members.len() && id.index() < limits::MEMBERS {
             // A person's first input is the one that admits them.
-            self.members.push(Member { count: (!bot).into(), ..Member::new(standing) });
+            let (count, proxy) = ((!bot).into(), !bot && !self.admitting);
+            self.members.push(Member { count, bot, proxy, ..Member::new(standing) });
         }
         self.member_mut(id)?.standing = standing;
-        Arc::make_mut(&mut self.cast).name_member(id, name);
+        Arc::make_mut(&mut self.roster).name_member(id, name);
         Ok(())
     }
 
@@ -184,8 +226,8 @@ impl State {
             self.seats[SeatId::new(index)].holder = player;
             self.member_mut(player)?.seat = Some(SeatId::new(index));
         }
-        Arc::make_mut(&mut self.cast).seat(players);
-        let known = self.rules().zip(self.options.as_ref());
+        Arc::make_mut(&mut self.roster).seat(players);
+        let known = self.edition.game.as_ref();
         self.game = known.map(|(rules, options)| (rules.begin)(options, players.len()));
         Ok(())
     }
@@ -201,7 +243,7 @@ impl State {
         let arriving = self.member_mut(incoming)?;
         (arriving.standing, arriving.seat) = (Standing::Player, Some(seat));
         self.seats[seat] = Seat { prompt: self.seats[seat].prompt, ..Seat::new(incoming) };
-        Arc::make_mut(&mut self.cast).substitute(self.seq, seat, incoming);
+        Arc::make_mut(&mut self.roster).substitute(self.seq, seat, incoming);
         Ok(())
     }
 }

@@ -1,93 +1,23 @@
 //! What a host can write after `roll` and `pick`.
 
-use std::{fmt, str::FromStr};
+use crate::dice::notation::{Dice, PlainSum};
 
-use crate::limits::{FREE_DICE, FREE_SIDES};
-use crate::text;
-
-/// A sum such as `2d6+1` or `d20-1d4`.
-#[derive(Debug, PartialEq)]
-pub(super) struct FreeDice(Vec<Term>);
-
-#[derive(Debug, PartialEq)]
-struct Term {
-    negative: bool,
-    count: u32,
-    /// A plain number has none.
-    sides: Option<u32>,
+/// What is typed at a table under rules 1. A sum means there what it always did.
+pub(super) fn read_plain_sum(typed: &str) -> Result<String, String> {
+    let sum = typed.parse().or_else(|_| plain_sum(&Dice::typed(typed)?.to_string()))?;
+    Ok(sum.to_string())
 }
 
-impl FreeDice {
-    pub fn total(&self, mut roll: impl FnMut(u32) -> u32) -> i64 {
-        let terms = self.0.iter().map(|term| {
-            let value = match term.sides {
-                Some(sides) => (0..term.count).map(|_| i64::from(roll(sides))).sum(),
-                None => i64::from(term.count),
-            };
-            if term.negative { -value } else { value }
-        });
-        terms.sum()
-    }
-}
-
-impl FromStr for FreeDice {
-    type Err = String;
-
-    fn from_str(typed: &str) -> Result<Self, String> {
-        let unreadable = || format!("{} is not dice. Try d20 or 2d6+1.", text::quote(typed));
-        let sum = typed.to_ascii_lowercase().replace('−', "-").replace('-', "+-");
-        let terms = sum.split('+').map(|term| Term::read(term).ok_or_else(unreadable));
-        let mut terms = terms.collect::<Result<Vec<_>, _>>()?;
-        // Chat rooms write `roll 100` for a d100.
-        if let [only @ Term { sides: None, .. }] = terms.as_mut_slice() {
-            (only.count, only.sides) = (1, Some(only.count));
+/// The only dice that such a table rolls.
+pub(super) fn plain_sum(recorded: &str) -> Result<PlainSum, String> {
+    recorded.parse().map_err(|why| match Dice::recorded(recorded) {
+        Ok(_) => {
+            "This table runs release 1's rules, which roll only plain sums with no label, such \
+                  as 2d6+1. A table with the newest rules rolls that."
+                .into()
         }
-        let dice: u64 =
-            terms.iter().filter_map(|term| term.sides.and(Some(u64::from(term.count)))).sum();
-        if !(1..=FREE_DICE.into()).contains(&dice) {
-            return Err(format!("A roll has from 1 to {FREE_DICE} dice."));
-        }
-        if terms
-            .iter()
-            .filter_map(|term| term.sides)
-            .any(|sides| !(1..=FREE_SIDES).contains(&sides))
-        {
-            return Err(format!("A die has from 1 to {FREE_SIDES} sides."));
-        }
-        Ok(Self(terms))
-    }
-}
-
-impl Term {
-    fn read(term: &str) -> Option<Self> {
-        let number = |digits: &str| digits.trim_matches(' ').parse().ok();
-        let (negative, term) = term.strip_prefix('-').map_or((false, term), |rest| (true, rest));
-        let (count, sides) = match term.split_once('d') {
-            Some((count, sides)) if count.trim_matches(' ').is_empty() => (1, Some(number(sides)?)),
-            Some((count, sides)) => (number(count)?, Some(number(sides)?)),
-            None => (number(term)?, None),
-        };
-        Some(Self { negative, count, sides })
-    }
-}
-
-impl fmt::Display for FreeDice {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for (index, term) in self.0.iter().enumerate() {
-            let sign = if term.negative {
-                "-"
-            } else if index > 0 {
-                "+"
-            } else {
-                ""
-            };
-            write!(f, "{sign}{}", term.count)?;
-            if let Some(sides) = term.sides {
-                write!(f, "d{sides}")?;
-            }
-        }
-        Ok(())
-    }
+        Err(_) => why,
+    })
 }
 
 /// Splits a list at its commas, or at its spaces if it has no comma.
@@ -115,8 +45,18 @@ mod tests {
             ("d20 − d4", "1d20-1d4", 16),
             ("100", "1d100", 100),
         ] {
-            let dice: FreeDice = typed.parse().unwrap();
+            let dice: PlainSum = typed.parse().unwrap();
             assert_eq!((dice.to_string().as_str(), dice.total(|sides| sides)), (written, highest));
+        }
+    }
+
+    #[test]
+    fn an_old_table_is_given_only_what_it_can_replay() {
+        for (typed, recorded) in [("ｄ％", "1d100"), ("1–6", "1d6"), ("d20+1-4", "1d20+1-4")] {
+            assert_eq!(read_plain_sum(typed).as_deref(), Ok(recorded));
+        }
+        for typed in ["4d6kh3", "adv", "3d6!", "4dF", "5-10", "d20 attack"] {
+            assert!(read_plain_sum(typed).unwrap_err().contains("release 1's rules"), "{typed}");
         }
     }
 
@@ -131,7 +71,7 @@ mod tests {
             ("1+2", "100 dice"),
             ("d0", "sides"),
         ] {
-            assert!(typed.parse::<FreeDice>().unwrap_err().contains(why), "{typed}");
+            assert!(typed.parse::<PlainSum>().unwrap_err().contains(why), "{typed}");
         }
     }
 

@@ -1,13 +1,17 @@
 //! Carrying out a table command.
 
-use super::Stage;
+use std::ops::RangeInclusive;
+
+use super::EntryBuilder;
 use super::command::Command;
+use crate::dice::notation::Throw;
 use crate::game::erased::Cue;
+use crate::game::{Die, Recorder};
 use crate::limits::DAY_MS;
 use crate::record::{Event, Lane, Outcome, Timer};
 use crate::{MemberId, Name, SeatId, dice};
 
-impl Stage<'_> {
+impl EntryBuilder<'_> {
     pub(super) fn obey(&mut self, by: MemberId, command: Command) {
         match command {
             Command::Record(event) => self.emit(event),
@@ -17,17 +21,18 @@ impl Stage<'_> {
                 self.cue(Cue::Start);
             }
             Command::AddBots(bots) => self.seat_bots(bots),
-            Command::Remove(member) => {
-                let seat = self.state.seat_of(member);
-                self.emit(Event::Left {
-                    member,
-                    name: self.state.name(member),
-                    removed: member != by,
-                });
-                if let Some(seat) = seat {
-                    self.cue(Cue::Quit(seat));
+            Command::AddPlayer(name) => {
+                let member = self.state.next_member();
+                self.emit(Event::Benched { member, name: name.clone(), bot: false });
+                if self.state.phase() == super::Phase::Lobby {
+                    self.emit(Event::BotSeated { member, name });
                 }
             }
+            Command::Remove(member) => {
+                self.dismiss_witness(member);
+                self.remove(member, by);
+            }
+            Command::DropWitness(member) => self.drop_witness(member),
             Command::Resume => self.resume(true),
             Command::Force => {
                 // Forcing must not be a way to replace a player and read their secrets. But the
@@ -43,12 +48,18 @@ impl Stage<'_> {
                 self.emit(Event::TimerSet(Timer { deadline, ..self.state.timer }));
             }
             Command::Roll(dice) => {
-                let total = dice.total(|sides| self.free_roll(sides, "host's roll"));
+                let Throw { dice, total, .. } =
+                    dice.throw(|range| self.free_roll(range, "host's roll"));
+                self.emit(Event::FreeRoll { dice, total });
+            }
+            Command::RollPlainSum(dice) => {
+                let total = dice.total(|sides| self.free_roll(1..=sides, "host's roll"));
                 self.emit(Event::FreeRoll { dice: dice.to_string(), total });
             }
             Command::Pick(among) => {
-                let picked =
-                    among[self.free_roll(among.len() as u32, "host's pick") as usize - 1].clone();
+                let picked = among
+                    [self.free_roll(1..=among.len() as u32, "host's pick") as usize - 1]
+                    .clone();
                 self.emit(Event::FreePick { among, picked });
             }
             Command::Substitute { seat, incoming } => self.substitute(seat, incoming),
@@ -60,7 +71,7 @@ impl Stage<'_> {
                 }
             }
             Command::Abort(reason) => self.end(Outcome::Aborted(reason)),
-            Command::Back => {}
+            Command::Nothing => {}
         }
     }
 
@@ -77,9 +88,8 @@ impl Stage<'_> {
         Name::unchecked(&format!("Bot {number}"))
     }
 
-    fn free_roll(&mut self, sides: u32, why: &str) -> u32 {
-        let roll = self.draw(Lane::Free, 1..=sides, None, why, &[]);
-        self.emit_roll(roll, None)
+    fn free_roll(&mut self, range: RangeInclusive<u32>, why: &str) -> u32 {
+        self.roll(Die { lane: Lane::Free, range, seat: None, why, among: &[] }, None)
     }
 
     fn substitute(&mut self, seat: SeatId, incoming: Option<MemberId>) {
@@ -88,6 +98,7 @@ impl Stage<'_> {
             self.emit(Event::Benched { member, name: self.bot_name(), bot: true });
             member
         });
+        self.dismiss_witness(self.state.holder(seat));
         self.emit(Event::Substituted { seat, outgoing: self.state.holder(seat), incoming });
         self.cue(Cue::Substitute(seat));
         if self.waiting_on().contains(seat) {

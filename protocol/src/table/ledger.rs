@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use super::State;
+use super::edition::Format;
 use crate::record::{Act, Action, Input, Mismatch, Reading, Receipt, Record};
-use crate::{Hash, InputId};
+use crate::{Hash, InputId, MemberId};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Ledger {
+    format: Format,
     hashes: Vec<Hash>,
     accepted: HashMap<InputId, Accepted>,
 }
@@ -17,9 +19,14 @@ struct Accepted {
     seq: u64,
     /// Enough of the sender's token hash to tell a retry from another sender's clashing id.
     sender: [u8; 16],
+    by: Option<MemberId>,
 }
 
 impl Ledger {
+    pub(super) fn new(table: &State) -> Self {
+        Self { format: table.edition.format, hashes: Vec::new(), accepted: HashMap::new() }
+    }
+
     /// The number of entries, which is the next one's sequence number.
     pub fn next_seq(&self) -> u64 {
         self.hashes.len() as u64
@@ -29,7 +36,7 @@ impl Ledger {
         self.hashes.get(usize::try_from(seq).ok()?).copied()
     }
 
-    pub(crate) fn head(&self) -> Hash {
+    pub fn head(&self) -> Hash {
         self.hashes.last().copied().unwrap_or(Hash::ZERO)
     }
 
@@ -38,10 +45,11 @@ impl Ledger {
         self.accepted.get(id).map(|accepted| accepted.seq)
     }
 
-    /// The same, if it was sent with this token.
-    pub fn retry_of(&self, id: &InputId, token_hash: &Hash) -> Option<u64> {
-        let own =
-            self.accepted.get(id).filter(|accepted| accepted.sender == token_hash.first_half());
+    /// The same, if it was sent with this token, or as the member whom the token stands for.
+    pub fn retry_of(&self, id: &InputId, token_hash: &Hash, by: Option<MemberId>) -> Option<u64> {
+        let own = self.accepted.get(id).filter(|accepted| {
+            accepted.sender == token_hash.first_half() || (by.is_some() && accepted.by == by)
+        });
         own.map(|accepted| accepted.seq)
     }
 
@@ -62,7 +70,7 @@ impl Ledger {
     /// Checks that `record` comes next in the chain, and reads it.
     pub(crate) fn read_next(&self, record: &Record) -> Result<Reading, Mismatch> {
         record.check_link(self.next_seq(), &self.head())?;
-        record.read(&self.hash(0).unwrap_or(record.hash))
+        self.format.read(record, &self.hash(0).unwrap_or(record.hash))
     }
 
     /// `before` is the state that the entry has not yet changed.
@@ -85,7 +93,7 @@ impl Ledger {
 
     pub(super) fn note(&mut self, act: &Act, action: Option<&Action>, before: &State) {
         let sender = before.credential_for(act.by, action).map_or(Hash::ZERO, |c| c.token_hash);
-        self.accepted
-            .insert(act.id, Accepted { seq: self.next_seq(), sender: sender.first_half() });
+        let accepted = Accepted { seq: self.next_seq(), sender: sender.first_half(), by: act.by };
+        self.accepted.insert(act.id, accepted);
     }
 }

@@ -4,38 +4,63 @@
 //! no part of the stable API.
 
 mod act;
+mod admission;
 mod command;
+mod dice_source;
+mod edition;
+mod entry_builder;
 mod fold;
 mod free_dice;
+mod hold_check;
+mod holding;
 mod host;
 mod ledger;
+mod member;
 mod offer;
-mod stage;
+mod places;
+mod proxy;
+pub mod replica;
+mod roster;
+mod sender;
+mod size_limit;
 mod state;
-mod submit;
+mod take_over;
 mod time;
+mod vacancy;
+mod verbs;
+mod witnesses;
 
-pub use act::Draft;
+pub(crate) use act::not_a_member;
+pub use act::{Draft, Submitted};
+pub(crate) use admission::name_taken;
+pub use dice_source::{DiceSource, Fair};
+pub(crate) use edition::for_new_table;
+pub use edition::{TableRules, TooNew, too_new};
+use entry_builder::EntryBuilder;
+use holding::Waiting;
 pub use ledger::Ledger;
-pub use offer::is_table_verb;
-pub(crate) use offer::table_verbs;
-pub(crate) use stage::Stage;
-pub use state::{Member, Standing, State};
-pub use submit::Submitted;
+pub use member::{Member, Standing};
+pub use proxy::proxy_token_hash;
+pub use roster::Roster;
+pub(crate) use size_limit::TOO_LARGE;
+pub use state::{Phase, State};
+pub use verbs::TableVerb;
+pub use witnesses::Hold;
 
-use crate::game::{Bot, Games, Move};
-use crate::record::{Act, Body, Charter, Event, Input, Mismatch, Reading, Record, Versions};
-use crate::testing::Script;
+use crate::game::{Bot, Games};
+use crate::record::bytes::hash;
+use crate::record::{Act, Body, Charter, Event, Input, Mismatch, Reading, Record};
 use crate::{Hash, InputId, Refusal, Salt, Seed, dice, limits, text};
 
 /// A table with its seed, and so with all its secrets.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct Table<D = Fair> {
     state: State,
     ledger: Ledger,
     seed: Seed,
-    /// Replaces the dice in rule tests.
-    pub(crate) script: Option<Script>,
+    /// The input of the latest hold.
+    waiting: Option<Box<Waiting>>,
+    pub(crate) dice: D,
 }
 
 impl Table {
@@ -46,14 +71,15 @@ impl Table {
         seed: Seed,
         at: u64,
     ) -> Result<(Self, Record), Refusal> {
-        check_charter(games, &charter)?;
         let state = State::new(games, charter.clone())?;
-        let mut table = Self { state, ledger: Ledger::default(), seed, script: None };
+        check_charter(&state)?;
+        let mut table =
+            Self { ledger: Ledger::new(&state), state, seed, waiting: None, dice: Fair };
         let bots = charter.bots;
-        let record = table.enact(at, Input::Open(Box::new(charter)), None, |stage| {
+        let record = table.enact(at, Input::Open(Box::new(charter)), None, |entry| {
             let promise = dice::promise(&dice::key(&seed, 0));
-            stage.emit(Event::Opened { commitment: dice::commitment(&seed), promise });
-            stage.seat_bots(bots.into());
+            entry.emit(Event::Opened { commitment: dice::commitment(&seed), promise });
+            entry.seat_bots(bots.into());
         });
         Ok((table, record))
     }
@@ -66,7 +92,8 @@ impl Table {
             return Err(first
                 .mismatch(format!("version {rules} of {} is not known here", text::quote(game))));
         }
-        let mut table = Self { state, ledger: Ledger::default(), seed, script: None };
+        let mut table =
+            Self { ledger: Ledger::new(&state), state, seed, waiting: None, dice: Fair };
         table.absorb(first)?;
         if table.state.dice.commitment != dice::commitment(&seed) {
             return Err(first.mismatch("the stored seed is not the one that it commits to"));
@@ -74,11 +101,28 @@ impl Table {
         Ok(table)
     }
 
+    pub(crate) fn with_dice<D>(self, dice: D) -> Table<D> {
+        Table {
+            state: self.state,
+            ledger: self.ledger,
+            seed: self.seed,
+            waiting: self.waiting,
+            dice,
+        }
+    }
+}
+
+impl<D: DiceSource> Table<D> {
     /// Folds the next stored record. Nothing is rolled or decided again.
     pub fn absorb(&mut self, record: &Record) -> Result<Reading, Mismatch> {
         let reading = self.ledger.read_next(record)?;
         if reading.has_secrets() {
             return Err(record.mismatch("an opening is missing"));
+        }
+        if let Some(Event::Held { .. }) = reading.entry.events.last() {
+            let (at, input) = (reading.entry.at, reading.entry.input.clone());
+            let (before, action) = (self.state.clone(), reading.action.clone());
+            self.waiting = Some(Box::new(Waiting { before, at, input, action }));
         }
         self.ledger.push(record.hash, &reading.entry.input, reading.action.as_ref(), &self.state);
         self.state.fold(&reading, record.hash).map_err(|what| record.mismatch(what))?;
@@ -87,17 +131,23 @@ impl Table {
 
     /// Applies a recorded input again, to see what it should have given.
     pub(crate) fn redo(&mut self, record: &Record, reading: &Reading) -> Result<Record, Refusal> {
-        let Input::Act(act) = &reading.entry.input else {
-            return self.tick(reading.entry.at, reading.entry.input.clone());
+        let act = match &reading.entry.input {
+            Input::Act(act) => act,
+            Input::Share(share) => {
+                self.state.check_share(share)?;
+                let record = self.share(reading.entry.at, share)?;
+                return record.ok_or_else(|| "The share was given before.".into());
+            }
+            timed => return self.tick(reading.entry.at, timed.clone()),
         };
-        act::check_extension(act)?;
         let salt = match &act.body {
             Body::Open { salt, .. } => Some(*salt),
             Body::Sealed(_) => record.input_opening().map(|opening| opening.salt),
         };
         let (salt, action) = salt.zip(reading.action.clone()).ok_or("The move is still sealed.")?;
         let Act { id, by, count, prompt, proof, .. } = **act;
-        self.act(reading.entry.at, Draft { id, by, count, prompt, salt, action, proof })
+        let extension = act.extension.clone();
+        self.act(reading.entry.at, Draft { id, by, count, prompt, salt, action, extension, proof })
     }
 
     pub fn state(&self) -> &State {
@@ -111,30 +161,25 @@ impl Table {
     /// Plays one move for the first seated bot that wants to. `fresh` must be unpredictable: the
     /// input's id and salt come from it.
     pub fn move_a_bot(&mut self, at: u64, bot: &mut Bot, fresh: &Hash) -> Option<Record> {
-        let (member, words) = self
-            .state
-            .waiting_bots()
-            .find_map(|(member, seat)| Some((member, self.state.bot_move(seat, bot)?)))?;
-        let id = InputId(crate::bytes::hash("bot id", &[&fresh.0]).first_half());
-        let salt = Salt(crate::bytes::hash("bot salt", &[&fresh.0]).first_half());
-        let draft = |words: Move| Draft::unsigned(&self.state, member, id, salt, words);
-        // A refused bot is its game's bug. Its seat then gets the default, like any silent one.
-        self.act(at, draft(words)).ok()
+        let id = InputId(hash("bot id", &[&fresh.0]).first_half());
+        let salt = Salt(hash("bot salt", &[&fresh.0]).first_half());
+        let waiting: Vec<_> = self.state.waiting_bots().collect();
+        waiting.into_iter().find_map(|(member, seat)| {
+            let words = self.state.bot_move(seat, bot)?;
+            // A refused bot is its game's bug. Its seat then gets the default, like any silent one.
+            self.act(at, Draft::unsigned(&self.state, member, id, salt, words)).ok()
+        })
     }
 }
 
-fn check_charter(games: &Games, charter: &Charter) -> Result<(), Refusal> {
-    if charter.versions != Versions::CURRENT {
-        return Err(format!("This release does not know {}.", charter.versions).into());
-    }
-    let Some(rules) = games.exact(&charter.game, charter.rules) else {
+fn check_charter(state: &State) -> Result<(), Refusal> {
+    let charter = state.charter();
+    let Some((rules, options)) = &state.edition.game else {
         let game = text::quote(&charter.game);
-        return Err(
-            format!("This release does not know version {} of {game}.", charter.rules).into()
-        );
+        return Err(TooNew(format!("version {} of {game}", charter.rules)).into());
     };
     let info = rules.info();
-    (rules.check_options)(&info.frozen(&charter.options)?)?;
+    (rules.check_options)(options)?;
     if !(info.min_seats..=info.max_seats).contains(&charter.seat_cap.into()) {
         return Err(
             format!("{} seats {} to {}.", info.title, info.min_seats, info.max_seats).into()
@@ -159,5 +204,5 @@ fn check_charter(games: &Games, charter: &Charter) -> Result<(), Refusal> {
     if !limits::IDLE_MS.contains(&charter.idle_ms) {
         return Err(format!("The idle time must be {}.", span(limits::IDLE_MS)).into());
     }
-    act::check_key(&charter.host)
+    admission::check_key(&charter.host)
 }

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::edition::Edition;
+use super::witnesses::Witnesses;
+use super::{Member, Roster, Standing, TableRules, too_new};
 use crate::game::erased::{AnyGame, Running};
-use crate::game::{Bot, Games, Move, Options, Rules, Viewer};
-use crate::record::{
-    Action, Charter, Credential, Input, Lens, Mismatch, Outcome, Record, Timer, Verifier, Versions,
-};
-use crate::story::Cast;
-use crate::view::Phase;
-use crate::{Entropy, Hash, MemberId, Name, Names, PerSeat, Refusal, SeatId, SeatSet};
+use crate::game::{Bot, Games, Move, Rules, Viewer};
+use crate::record::{Action, Charter, Credential, Input, Lens, Mismatch, Outcome, Record, Timer};
+use crate::{Entropy, Hash, MemberId, Name, Names, PerSeat, Refusal, RoomCode, SeatId, SeatSet};
 
 /// Two missed prompts in a row.
 pub(super) const AWAY_AFTER: u8 = 2;
@@ -19,9 +18,8 @@ pub(super) const AWAY_AFTER: u8 = 2;
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
     pub(super) charter: Arc<Charter>,
-    /// Absent, like the rules, for a game that this program does not know.
-    pub(crate) options: Option<Options>,
-    pub(super) cast: Arc<Cast>,
+    pub(crate) edition: Arc<Edition>,
+    pub(super) roster: Arc<Roster>,
     /// The first entry's hash.
     pub(super) id: Hash,
     pub(super) seq: u64,
@@ -29,6 +27,8 @@ pub struct State {
     pub(super) at: u64,
 
     pub(super) members: Vec<Member>,
+    /// The last entry is a newcomer's own. A person whom any other entry admits is a proxy.
+    pub(super) admitting: bool,
     pub(super) host: MemberId,
     /// No host has held a seat since the start. Once false it stays so, or a player could hand
     /// the referee's secrets and rulings to a friend.
@@ -48,45 +48,26 @@ pub struct State {
     /// When clients will have shown the rolls so far, one by one.
     pub(crate) revealed_by: u64,
     pub(super) active_at: u64,
+    /// When a person last made an input.
+    pub(super) acted_at: u64,
+    /// When the host last made one, or became the host.
+    pub(super) host_acted_at: u64,
     pub(crate) closes_at: Option<u64>,
 
     pub(crate) dice: DiceState,
+    pub(crate) witnesses: Witnesses,
     pub(crate) game: Option<Running>,
     pub(super) outcome: Option<Outcome>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Member {
-    pub standing: Standing,
-    pub seat: Option<SeatId>,
-    /// A bot has none.
-    pub credential: Option<Credential>,
-    pub(crate) verifier: Option<Verifier>,
-    /// How many inputs they have made.
-    pub count: u32,
-    pub muted: bool,
-    /// To being replaced.
-    pub(super) consents: bool,
-}
-
-impl Member {
-    pub fn is_bot(&self) -> bool {
-        self.credential.is_none()
-    }
-
-    pub fn is_keyed(&self) -> bool {
-        self.credential.is_some_and(|credential| credential.key.is_some())
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Standing {
-    Player,
-    Bench,
-    /// Neither playing nor waiting to. Unless they are the host, their token no longer works.
-    Out,
+pub enum Phase {
+    Lobby,
+    /// Paused too.
+    Playing,
+    /// Aborted and closed too.
+    Finished,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -95,6 +76,8 @@ pub(super) struct Seat {
     pub prompt: u32,
     pub misses: u8,
     pub overdue: bool,
+    /// Its player has left, and it waits for a substitute.
+    pub vacant: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -119,20 +102,21 @@ pub(crate) struct DiceState {
 impl State {
     /// The state that the first entry is folded into.
     pub(super) fn new(games: &Games, charter: Charter) -> Result<Self, Refusal> {
-        let rules = games.exact(&charter.game, charter.rules).cloned();
-        let options =
-            rules.as_ref().map(|rules| rules.info().frozen(&charter.options)).transpose()?;
+        let edition = Edition::pick(games, &charter)?;
+        let rules = edition.game.as_ref().map(|(rules, _)| rules.clone());
         let mut host = Member::new(Standing::Out);
-        host.set_credential(charter.host);
+        // A room has vouched for this key already, so no time is too late.
+        host.set_credential(charter.host, u64::MAX);
         let zero = Hash::ZERO;
         Ok(Self {
-            options,
-            cast: Arc::new(Cast::new(rules)),
+            edition: Arc::new(edition),
+            roster: Arc::new(Roster::new(rules)),
             id: zero,
             seq: 0,
             head: zero,
             at: 0,
             members: vec![host],
+            admitting: false,
             host: MemberId(0),
             refereed: false,
             lobby: Vec::new(),
@@ -146,6 +130,8 @@ impl State {
             pause: None,
             revealed_by: 0,
             active_at: 0,
+            acted_at: 0,
+            host_acted_at: 0,
             closes_at: None,
             dice: DiceState {
                 commitment: zero,
@@ -156,6 +142,7 @@ impl State {
                 secret_rolls: 0,
                 free_rolls: 0,
             },
+            witnesses: Witnesses::default(),
             game: None,
             outcome: None,
             charter: Arc::new(charter),
@@ -164,10 +151,8 @@ impl State {
 
     /// The same, from the first entry's record.
     pub(crate) fn before(games: &Games, first: &Record) -> Result<Self, Mismatch> {
-        if let Some(versions) =
-            Versions::of_first_entry(&first.raw.0).filter(|v| *v != Versions::CURRENT)
-        {
-            return Err(first.mismatch(format!("it is in {versions}, which is not known here")));
+        if let Some(too_new) = too_new(first, &Hash::ZERO) {
+            return Err(first.mismatch(too_new.to_string()));
         }
         let Input::Open(charter) = first.entry()?.input else {
             return Err(first.mismatch("it does not open a table"));
@@ -180,11 +165,28 @@ impl State {
     }
 
     pub fn rules(&self) -> Option<&Rules> {
-        self.cast.rules()
+        self.roster.rules()
     }
 
-    pub fn cast(&self) -> &Arc<Cast> {
-        &self.cast
+    pub fn table_rules(&self) -> TableRules {
+        self.edition.terms.table_rules
+    }
+
+    pub fn room(&self) -> Option<RoomCode> {
+        self.edition.terms.room
+    }
+
+    pub fn admits_guests(&self) -> bool {
+        self.edition.terms.guests
+    }
+
+    /// The oldest version of the wire protocol whose clients read this table rightly.
+    pub fn oldest_protocol(&self) -> u32 {
+        self.edition.oldest_protocol()
+    }
+
+    pub fn roster(&self) -> &Arc<Roster> {
+        &self.roster
     }
 
     /// The first entry's hash.
@@ -248,11 +250,11 @@ impl State {
     }
 
     pub fn name(&self, id: MemberId) -> Name {
-        self.cast.member(id)
+        self.roster.member(id)
     }
 
     pub fn names(&self) -> &Names {
-        self.cast.names()
+        self.roster.names()
     }
 
     /// Everybody who ever joined.
@@ -272,7 +274,8 @@ impl State {
     pub fn member_with(&self, token_hash: &Hash) -> Option<MemberId> {
         let holds =
             |member: &Member| member.credential.is_some_and(|c| c.token_hash == *token_hash);
-        self.present().find(|(_, member)| holds(member)).map(|(id, _)| id)
+        let own = self.present().find(|(_, member)| holds(member));
+        own.map(|(id, _)| id).or_else(|| self.proxy_with(token_hash))
     }
 
     /// The credential that an input must be signed under: a newcomer's is in the input itself.
@@ -283,9 +286,14 @@ impl State {
     ) -> Option<Credential> {
         match (by, action) {
             (Some(id), _) => self.member(id)?.credential,
-            (None, Some(Action::Join { credential, .. } | Action::Bench { credential, .. })) => {
-                Some(*credential)
-            }
+            (
+                None,
+                Some(
+                    Action::Join { credential, .. }
+                    | Action::Bench { credential, .. }
+                    | Action::Witness { credential, .. },
+                ),
+            ) => Some(*credential),
             (None, _) => None,
         }
     }
@@ -355,8 +363,15 @@ impl State {
 
     /// Whether the host may put somebody else in this player's seat.
     pub fn is_replaceable(&self, id: MemberId) -> bool {
-        let (Some(seat), Some(member)) = (self.seat_of(id), self.member(id)) else { return false };
-        member.is_bot() || member.consents || self.seats[seat].overdue
+        let (Some(seat), Some(member)) = (self.seat_to_give(id), self.member(id)) else {
+            return false;
+        };
+        member.bot || member.proxy || member.consents || self.seats[seat].overdue
+    }
+
+    /// The seat that a member is playing, or has left vacant.
+    pub(crate) fn seat_to_give(&self, id: MemberId) -> Option<SeatId> {
+        self.seat_of(id).or(self.member(id)?.seat.filter(|&seat| self.seats[seat].vacant))
     }
 
     /// Those who share a member's team chat, the member included.
@@ -366,9 +381,13 @@ impl State {
         holders.filter(|&holder| self.seat_of(holder).is_some()).collect()
     }
 
-    /// The bots that the table waits on, unless it is paused.
+    /// The bots that the table waits on, unless it stands still.
     pub fn waiting_bots(&self) -> impl Iterator<Item = (MemberId, SeatId)> {
-        let seats = if self.is_paused() { SeatSet::EMPTY } else { self.waiting_on() };
+        let seats = if self.is_paused() || self.hold().is_some() || self.waits_for_host() {
+            SeatSet::EMPTY
+        } else {
+            self.waiting_on()
+        };
         seats.iter().map(|seat| (self.holder(seat), seat)).filter(|(id, _)| self.is_bot(*id))
     }
 
@@ -389,27 +408,8 @@ impl State {
     }
 }
 
-impl Member {
-    pub(super) fn new(standing: Standing) -> Self {
-        Self {
-            standing,
-            seat: None,
-            credential: None,
-            verifier: None,
-            count: 0,
-            muted: false,
-            consents: false,
-        }
-    }
-
-    pub(super) fn set_credential(&mut self, credential: Credential) {
-        self.verifier = credential.key.as_ref().and_then(Verifier::new);
-        self.credential = Some(credential);
-    }
-}
-
 impl Seat {
     pub(super) fn new(holder: MemberId) -> Self {
-        Self { holder, prompt: 0, misses: 0, overdue: false }
+        Self { holder, prompt: 0, misses: 0, overdue: false, vacant: false }
     }
 }

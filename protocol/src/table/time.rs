@@ -1,9 +1,8 @@
 //! Deadlines, pauses, downtime and idleness: the inputs that come from the server and its clock.
 
-use super::{Stage, State, Table};
+use super::{DiceSource, EntryBuilder, Phase, State, Table};
 use crate::limits::{self, MINUTE_MS};
 use crate::record::{Event, Input, Outcome, Pace, Record, Timer};
-use crate::view::Phase;
 use crate::{Refusal, text};
 
 impl State {
@@ -26,8 +25,36 @@ impl State {
         })
     }
 
+    /// The same, but for when a server should make it. A timeout may come late, so a game that
+    /// waits for its host plays itself out only once it has lain idle.
+    pub fn next_scheduled(&self) -> Option<(u64, Input)> {
+        let (due, input) = self.next_due()?;
+        let held = input == Input::Timeout && self.waits_for_host();
+        let idle_at = self.acted_at.saturating_add(self.charter.idle_ms);
+        Some((if held { due.max(idle_at) } else { due }, input))
+    }
+
+    /// At the manual pace, whether all the people who are still in the game are away.
+    pub fn waits_for_host(&self) -> bool {
+        if self.charter.pace != Pace::Manual || self.away().is_empty() {
+            return false;
+        }
+        let people = self.seats_in_play().filter(|seat| !self.is_bot(self.holder(seat)));
+        !people.is_empty() && (people - self.away()).is_empty()
+    }
+
+    /// Whether only the host's rulings move the game on.
+    pub fn is_run_by_host(&self) -> bool {
+        self.rules().is_some_and(|rules| rules.info().is_run_by_host())
+    }
+
+    /// Whether such a game waits on no player. It then has no deadline, and stands still.
+    pub fn awaits_ruling(&self) -> bool {
+        self.is_run_by_host() && self.live_game().is_some_and(|game| game.waiting_on().is_empty())
+    }
+
     pub fn running_deadline(&self) -> Option<u64> {
-        self.timer.deadline.filter(|_| self.pause.is_none())
+        self.timer.deadline.filter(|_| self.pause.is_none() && self.hold().is_none())
     }
 
     /// Whether the table paused itself, and so resumes when a player returns.
@@ -55,6 +82,7 @@ impl State {
         let began = now + self.revealed_by.saturating_sub(self.at);
         let moment = (self.nominal_turn_ms() / 30).min(10 * MINUTE_MS);
         let length = if brief { Some(moment) } else { self.charter.turn_ms };
+        let length = length.filter(|_| !self.awaits_ruling());
         Timer { began, deadline: length.map(|ms| began + ms), brief }
     }
 
@@ -63,6 +91,7 @@ impl State {
         let holds =
             |condition: bool, otherwise: &str| condition.then_some(()).ok_or(otherwise.into());
         holds(self.outcome.is_none(), "The table has ended.")?;
+        self.check_overtaking(input, None)?;
         match input {
             Input::Timeout | Input::IdleWarning | Input::IdleClose => match self.next_due() {
                 Some((due, expected)) if expected == *input && at < due => {
@@ -85,36 +114,40 @@ impl State {
             ),
             Input::Returned => holds(self.awaits_return(), "The table had not paused itself."),
             Input::Restored => Ok(()),
-            Input::Open(_) | Input::Act(_) => Err("That is not the server's to do.".into()),
+            Input::Open(_) | Input::Act(_) | Input::Share(_) => {
+                Err("That is not the server's to do.".into())
+            }
         }
     }
 }
 
-impl Table {
+impl<D: DiceSource> Table<D> {
     /// Applies an input of the server's own.
     pub fn tick(&mut self, now: u64, input: Input) -> Result<Record, Refusal> {
         self.state.check_timed(self.state.time_for(now), &input)?;
-        Ok(self.enact(now, input.clone(), None, |stage| match input {
-            Input::Timeout => stage.run_out(true),
+        if input == Input::Timeout {
+            return Ok(self.enact_or_hold(now, input, None, None, |entry| entry.run_out(true)));
+        }
+        Ok(self.enact(now, input.clone(), None, |entry| match input {
             Input::Downtime { ms } => {
-                stage.emit(Event::DowntimeAllowed { ms });
-                if !stage.state.is_paused() {
-                    stage.shift_timer(ms);
+                entry.emit(Event::DowntimeAllowed { ms });
+                if !entry.state.is_paused() && entry.state.hold().is_none() {
+                    entry.shift_timer(ms);
                 }
             }
-            Input::Dropped => stage.emit(Event::Paused { by_host: false }),
-            Input::Returned => stage.resume(false),
+            Input::Dropped => entry.emit(Event::Paused { by_host: false }),
+            Input::Returned => entry.resume(false),
             Input::IdleWarning => {
-                stage.emit(Event::IdleWarned { closes_in_ms: stage.state.charter.idle_ms / 4 });
+                entry.emit(Event::IdleWarned { closes_in_ms: entry.state.charter.idle_ms / 4 });
             }
-            Input::IdleClose => stage.end(Outcome::Closed),
-            Input::Restored => stage.end(Outcome::Restored),
-            Input::Open(_) | Input::Act(_) => {}
+            Input::IdleClose => entry.end(Outcome::Closed),
+            Input::Restored => entry.end(Outcome::Restored),
+            Input::Open(_) | Input::Act(_) | Input::Share(_) | Input::Timeout => {}
         }))
     }
 }
 
-impl Stage<'_> {
+impl EntryBuilder<'_> {
     pub(super) fn resume(&mut self, by_host: bool) {
         let Some(pause) = self.state.pause else { return };
         self.emit(Event::Resumed { by_host });
@@ -133,7 +166,7 @@ impl Stage<'_> {
         }
     }
 
-    fn shift_timer(&mut self, ms: u64) {
+    pub(super) fn shift_timer(&mut self, ms: u64) {
         if self.state.phase() == Phase::Playing {
             let Timer { began, deadline, brief } = self.state.timer;
             let deadline = deadline.map(|deadline| deadline.saturating_add(ms));

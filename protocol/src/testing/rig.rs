@@ -5,9 +5,9 @@ use std::marker::PhantomData;
 
 use super::Script;
 use crate::game::{Board, Card, Fact, Game, Games, Outcome, Prompt};
+use crate::present::story::Line;
 use crate::record::{Lens, Pace, Roll};
-use crate::sandbox::Sandbox;
-use crate::story::Line;
+use crate::sim::sandbox::Sandbox;
 use crate::wire::Settings;
 use crate::{Hash, MemberId, Refusal, SeatId};
 
@@ -22,7 +22,7 @@ use crate::{Hash, MemberId, Refusal, SeatId};
 /// ```
 #[derive(Clone)]
 pub struct Rig<G> {
-    sandbox: Sandbox,
+    sandbox: Sandbox<Script>,
     /// The first entry of the last step.
     step: usize,
     game: PhantomData<G>,
@@ -45,8 +45,7 @@ impl<G: Game> Rig<G> {
         for name in players.split_whitespace() {
             sandbox.join(name)?;
         }
-        sandbox.table.script = Some(Script::default());
-        Ok(Self { sandbox, step: 0, game: PhantomData })
+        Ok(Self { sandbox: sandbox.with_dice(Script::default()), step: 0, game: PhantomData })
     }
 
     /// Scripts all the dice of the next step, separated by spaces: `87` for a roll, `87/d150` to
@@ -184,6 +183,24 @@ impl<G: Game> Rig<G> {
         self.spell(self.outcome().expect("the game has ended").winners().iter().copied())
     }
 
+    /// Best first, as in `"Ann > Bob Cy > Di"`.
+    #[track_caller]
+    pub fn placings(&self) -> String {
+        let places = self.sandbox.state().placings().expect("the table has ended");
+        let tied = places.iter().map(|tied| tied.iter().map(|placed| placed.name.as_str()));
+        tied.map(|names| names.collect::<Vec<_>>().join(" ")).collect::<Vec<_>>().join(" > ")
+    }
+
+    /// In the order of the placings, each as in `"Ann: killed by Bob on day 3"`.
+    #[track_caller]
+    pub fn fates(&self) -> Vec<String> {
+        let places = self.sandbox.state().placings().expect("the table has ended");
+        let placed = places.into_iter().flatten();
+        placed
+            .map(|placed| format!("{}: {}", placed.name, placed.fate.unwrap_or_default()))
+            .collect()
+    }
+
     pub fn outcome(&self) -> Option<&Outcome> {
         self.sandbox.state().outcome()
     }
@@ -216,11 +233,14 @@ impl<G: Game> Rig<G> {
     }
 
     fn script(&mut self) -> &mut Script {
-        self.sandbox.table.script.get_or_insert_default()
+        &mut self.sandbox.table.dice
     }
 
     #[track_caller]
-    fn step(&mut self, step: impl FnOnce(&mut Sandbox) -> Result<(), Refusal>) -> &mut Self {
+    fn step(
+        &mut self,
+        step: impl FnOnce(&mut Sandbox<Script>) -> Result<(), Refusal>,
+    ) -> &mut Self {
         self.step = self.sandbox.records.len();
         if let Err(refusal) = step(&mut self.sandbox) {
             panic!("refused: {refusal}");
@@ -258,7 +278,7 @@ impl<G: Game> Rig<G> {
         let state = self.sandbox.state();
         let told = self.sandbox.records[self.step..].iter().flat_map(|record| {
             let seen = record.through(&lens, &record.entry().expect("an entry"));
-            state.cast().lines(&seen.read(&state.id()).expect("a sound record"))
+            state.roster().lines(&seen.read(&state.id()).expect("a sound record"))
         });
         told.collect()
     }

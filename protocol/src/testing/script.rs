@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::record::{Lane, Roll};
+use crate::table::DiceSource;
 use crate::{Names, SeatId};
 
 #[derive(Clone, Debug, Default)]
@@ -14,9 +15,8 @@ pub(crate) struct Script {
     pub secret_shift: u32,
 }
 
-impl Script {
-    /// The value for `roll`, whose own value came from the seed.
-    pub fn next(&mut self, roll: &Roll, among: &[SeatId], names: &Names) -> u32 {
+impl DiceSource for Script {
+    fn value(&mut self, roll: &Roll, among: &[SeatId], names: &Names) -> u32 {
         let Roll { low, high, why, .. } = roll;
         let Some(step) = self.steps.pop_front() else {
             assert!(self.loose, "the script has no value left for {why} ({low} to {high})");

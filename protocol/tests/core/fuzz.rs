@@ -2,11 +2,12 @@
 
 use rollbook_protocol::audit::{Expected, Verdict, audit};
 use rollbook_protocol::game::{Arg, Bot, Move, Scope};
-use rollbook_protocol::record::{Entry, Input, Lens, Pace};
+use rollbook_protocol::record::{Entry, Event, Input, Lens, Pace};
 use rollbook_protocol::replica::Replica;
+use rollbook_protocol::sandbox::Sandbox;
 use rollbook_protocol::text::is_unsafe;
 use rollbook_protocol::transcript::Transcript;
-use rollbook_protocol::wire::{ClientMessage, Intent, ServerMessage, Settings, Submission};
+use rollbook_protocol::wire::{ClientMessage, Intent, ServerMessage, Settings, Setup, Submission};
 use rollbook_protocol::{Hash, InputId, MemberId, Salt, SeatId, Token, codec};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -82,12 +83,19 @@ fn eventful_game() -> Night {
     night
 }
 
+fn witnessed_game() -> Night {
+    let mut night = Night::witnessed(true).started();
+    night.witnesses_answer = false;
+    night.play_round().answers("Ann").host("drop-witness Wit").run_out().answers("Ann");
+    night
+}
+
 #[test]
 fn a_changed_entry_under_a_sound_chain_never_passes() {
     let (games, mut chance, mut tried) = (games(), chance(1), 0);
-    for night in [honest_game(), eventful_game()] {
+    for (night, tries) in [(honest_game(), 500), (eventful_game(), 500), (witnessed_game(), 300)] {
         let honest = Forger::of(&night);
-        for _ in 0..500 {
+        for _ in 0..tries {
             let mut forger = honest.clone();
             let seq = chance.below(forger.entries.len());
             let changed = if chance.chance(50) {
@@ -268,6 +276,58 @@ fn any_run_of_inputs_leaves_a_table_that_rebuilds_and_audits() {
         }
         assert_safe(&night.story(Lens::default()).concat());
     }
+}
+
+/// The rolls and game events of the last entry.
+fn last_play(table: &Sandbox) -> Vec<Event> {
+    let reading = table.records.last().unwrap().read(&table.state().id()).unwrap();
+    let events = reading.events().map(|(event, _)| event.clone());
+    events.filter(|event| matches!(event, Event::Rolled(_) | Event::Game(_))).collect()
+}
+
+/// A server that has the shares has no choice left, short of a drop or an end.
+#[test]
+fn nothing_that_passes_a_hold_changes_its_play() {
+    let (games, mut compared) = (games(), 0);
+    for (seed, rules) in (0..12).zip(games.newest().collect::<Vec<_>>().into_iter().cycle()) {
+        let mut chance = chance(seed);
+        let game = rules.info().id.clone();
+        let mut setup = Setup::from(Settings { game, bots: 2, ..Settings::default() });
+        (setup.witnessed, setup.room) = (true, "R00MABCDEF".parse().ok().filter(|_| seed % 2 == 0));
+        let mut night = Night(Sandbox::open(&games, setup, Hash([seed; 32]), false).unwrap());
+        night.witnesses_answer = false;
+        for name in ["Ann", "Bob", "Cy", "Dee"] {
+            let person = night.stranger();
+            night.join_as(&person, name).unwrap();
+            night.witness_as(&person, name).unwrap();
+        }
+        night.host("start");
+        for step in 0..120 {
+            let due = night.shares_due(night.state());
+            if due.is_empty() {
+                any_step(&mut night, step, &mut chance);
+                continue;
+            }
+            let mut at_once = night.0.clone();
+            due.iter().for_each(|share| at_once.answer(share).unwrap());
+            for _ in 0..6 {
+                if night.shares_due(night.state()) == due {
+                    any_step(&mut night, step, &mut chance);
+                }
+            }
+            if night.shares_due(night.state()) == due {
+                night.after(chance.pick([0, 10 * MINUTE]).unwrap());
+                due.iter().for_each(|share| night.answer(share).unwrap());
+                assert_eq!(last_play(&night), last_play(&at_once), "table {seed}");
+                compared += 1;
+            }
+        }
+        let mut spectator = Replica::new(&games, &night.records[0]).unwrap();
+        for record in night.seen_through(Lens::default()) {
+            spectator.accept(&record).unwrap();
+        }
+    }
+    assert!(compared > 30, "only {compared} holds were compared");
 }
 
 fn any_step(night: &mut Night, step: u8, chance: &mut Bot) -> Option<()> {

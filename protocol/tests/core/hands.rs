@@ -2,14 +2,15 @@
 //! open rolls, a public move, a second question and a ruling.
 
 use rollbook_protocol::game::{
-    Arg, Board, Card, Fact, Game, GameInfo, Gauge, Group, Move, Names, OptionSpec, Options,
+    Arg, Board, Bot, Card, Fact, Game, GameInfo, Gauge, Group, Move, Names, OptionSpec, Options,
     Outcome, PerSeat, Prompt, Refusal, SeatId, SeatSet, Sentence, To, Turn, Verb, Viewer,
 };
 use serde::{Deserialize, Serialize};
 
 /// Each round all hide a hand and roll a d20. Left scores the roll, and right the rest of 21.
+/// Its two versions differ only in the table's rules.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Hands {
+pub struct Hands<const V: u32> {
     rounds: u32,
     round: u32,
     playing: SeatSet,
@@ -39,7 +40,7 @@ pub enum Action {
     Award(SeatId, i64),
 }
 
-impl Hands {
+impl<const V: u32> Hands<V> {
     fn verbs(&self) -> [Verb; 3] {
         [
             Verb::new("hide", "Hide a hand.").word("hand", ["left", "right"]).secret(),
@@ -54,7 +55,7 @@ impl Hands {
     }
 }
 
-fn begin_round(turn: &mut Turn<Hands>) {
+fn begin_round<const V: u32>(turn: &mut Turn<Hands<V>>) {
     if turn.round == turn.rounds || turn.playing.len() == 1 {
         let best = turn.playing.iter().max_by_key(|&seat| turn.scores[seat]);
         return turn.end(Outcome::Won(best.into_iter().collect()));
@@ -63,7 +64,7 @@ fn begin_round(turn: &mut Turn<Hands>) {
     turn.ask();
 }
 
-fn score_if_all_in(turn: &mut Turn<Hands>) {
+fn score_if_all_in<const V: u32>(turn: &mut Turn<Hands<V>>) {
     if !turn.waiting_on().is_empty() && turn.playing.len() > 1 {
         return;
     }
@@ -75,13 +76,14 @@ fn score_if_all_in(turn: &mut Turn<Hands>) {
     begin_round(turn);
 }
 
-impl Game for Hands {
+impl<const V: u32> Game for Hands<V> {
     type Action = Action;
     type Event = Event;
 
     fn info() -> GameInfo {
         let rounds = OptionSpec::number("rounds", 1..=100, 10, "How many rounds are played.");
-        GameInfo::new("hands", 1, "Hands", "Hide a hand, and roll.").seats(2..=8).option(rounds)
+        let info = GameInfo::new("hands", V, "Hands", "Hide a hand, and roll.");
+        info.table_rules(V).seats(2..=8).option(rounds)
     }
 
     fn new(options: &Options, seats: usize) -> Self {
@@ -189,7 +191,9 @@ impl Game for Hands {
     }
 
     fn board(&self, _: &Names) -> Board {
-        let card = |(seat, &score)| Card::new(seat).gauge(Gauge::new("Score", score, 100));
+        let card = |(seat, &score)| {
+            Card::new(seat).out(!self.playing.contains(seat)).gauge(Gauge::new("Score", score, 100))
+        };
         Board::new("Hands", self.round, [Group::new("", self.scores.iter().map(card))])
     }
 
@@ -201,6 +205,15 @@ impl Game for Hands {
                 let hand = self.hands[seat].as_ref().map(|hand| Fact::new("Hand", hand));
                 charm(seat).into_iter().chain(hand).collect()
             }
+        }
+    }
+
+    /// In a game of 13 rounds, the first seat's bot has a bug.
+    fn bot(&self, seat: SeatId, bot: &mut Bot) -> Option<Move> {
+        match (self.rounds, seat.index()) {
+            (13, 0) => Some(Move::new("cheat")),
+            (13, _) => Some(Move::new("hide").word("left")),
+            _ => bot.any_move(&self.prompt(seat, bot.names())?),
         }
     }
 

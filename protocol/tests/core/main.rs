@@ -6,5 +6,8 @@ mod docs;
 mod fuzz;
 mod hands;
 mod night;
+mod rolls;
+mod room;
 mod secrets;
 mod table;
+mod witness;

@@ -10,7 +10,7 @@ use rollbook_protocol::sandbox::{Person, Sandbox};
 use rollbook_protocol::table::Table;
 use rollbook_protocol::transcript::Transcript;
 use rollbook_protocol::view::{Phase, View};
-use rollbook_protocol::wire::{Intent, Settings, Submission};
+use rollbook_protocol::wire::{Intent, Settings, Setup, Submission};
 use rollbook_protocol::{Hash, MemberId, Refusal, Seed};
 
 use crate::hands::Hands;
@@ -20,7 +20,7 @@ pub const MINUTE: u64 = 60 * SECOND;
 pub const DAY: u64 = 24 * 60 * MINUTE;
 
 pub fn games() -> Games {
-    Games::stock().with::<Hands>()
+    Games::stock().with::<Hands<1>>().with::<Hands<2>>()
 }
 
 pub fn hands(pace: Pace) -> Settings {
@@ -49,11 +49,45 @@ impl Night {
 
     #[track_caller]
     pub fn seeded(settings: &Settings, players: &[&str], seed: Hash) -> Self {
-        let mut sandbox = Sandbox::open(&games(), settings, seed, true).unwrap();
+        Self::under(Some(1).filter(|_| settings.game == "hands"), settings, players, seed)
+    }
+
+    /// A table of Hands under table rules 2. The others here have 1.
+    pub fn newest(pace: Pace, players: &[&str]) -> Self {
+        Self::under(None, &hands(pace), players, Hash::ZERO)
+    }
+
+    #[track_caller]
+    fn under(rules: Option<u32>, settings: &Settings, players: &[&str], seed: Hash) -> Self {
+        let mut setup = Setup::from(settings);
+        setup.rules = rules;
+        let mut sandbox = Sandbox::open(&games(), setup, seed, true).unwrap();
         for name in players {
             sandbox.join(name).unwrap();
         }
         Self(sandbox)
+    }
+
+    /// A witnessed lobby of two rounds of Hands. Ann and Bob play, and Ann and Wit witness.
+    pub fn witnessed(signing: bool) -> Self {
+        let mut setup = Setup::from(hands(Pace::Live));
+        setup.settings.options.insert("rounds".into(), "2".into());
+        setup.witnessed = true;
+        let mut night = Self(Sandbox::open(&games(), setup, Hash::ZERO, signing).unwrap());
+        night.join("Ann").unwrap();
+        night.join("Bob").unwrap();
+        night.witness("Wit").unwrap();
+        let ann = night.who("Ann");
+        night.witness_as(&ann, "Ann").unwrap();
+        night
+    }
+
+    /// One witness answers the open hold.
+    #[track_caller]
+    pub fn answers(&mut self, name: &str) -> &mut Self {
+        let (member, due) = (self.id(name), self.shares_due(self.state()));
+        self.answer(due.iter().find(|share| share.witness == member).unwrap()).unwrap();
+        self
     }
 
     /// A live table of Hands.
@@ -125,6 +159,7 @@ impl Night {
     #[track_caller]
     pub fn refuses(&mut self, name: &str, words: &str, reason: &str) -> Refusal {
         let (member, before) = (self.id(name), self.state().clone());
+        assert!(!reason.is_empty(), "any refusal would pass");
         let Err(refusal) = self.type_in(member, words) else {
             panic!("{name} was allowed to play `{words}`");
         };
@@ -193,7 +228,7 @@ impl Night {
     /// What a viewer is told of each entry.
     pub fn story(&self, lens: Lens) -> Vec<String> {
         let tell = |record: Record| {
-            let lines = self.state().cast().lines(&record.read(&self.state().id()).unwrap());
+            let lines = self.state().roster().lines(&record.read(&self.state().id()).unwrap());
             lines.into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
         };
         self.seen_through(lens).into_iter().map(tell).collect()

@@ -70,7 +70,7 @@ fn all_shown(night: &Night, viewer: Option<MemberId>) -> Value {
     let mut replica = Replica::new(&games(), &records[0]).unwrap();
     let entries = records.iter().map(|record| {
         let reading = replica.accept(record).unwrap();
-        json!([record, reading.entry, replica.state().cast().told(&reading)])
+        json!([record, reading.entry, replica.state().roster().told(&reading)])
     });
     let entries: Vec<Value> = entries.collect();
     let export = night.export(lens);

@@ -1,6 +1,6 @@
 //! Running every table again from its seed.
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use rollbook_protocol::audit::{Expected, Verdict, audit};
 use rollbook_protocol::game::Games;
 use rollbook_protocol::record::{Input, Record};
@@ -8,29 +8,47 @@ use rollbook_protocol::table::Table;
 use rollbook_protocol::transcript::Transcript;
 use rollbook_protocol::{Seed, TableCode, text};
 
-use super::desk::Visit;
+use super::errands::ErrandStream;
 use super::pages::Pages;
-use super::tables;
+use super::rooms::{self, RoomPages};
+use super::tables_and_rooms;
 use crate::store::{Database, StoreError};
 
 pub(super) async fn all(
     database: &dyn Database,
     games: &Games,
-    visit: &mut Visit,
+    stream: &mut ErrandStream,
 ) -> anyhow::Result<String> {
     let (mut last, mut checked, mut damaged) = (None, 0, 0);
     while let Some(table) = database.next_table(last).await? {
         match one(database, games, table).await {
+            Err(StoreError::Damaged(_)) if Pages::is_gone(database, table).await => {}
             Err(StoreError::Damaged(why)) => {
                 damaged += 1;
-                visit.output(&format!("{table} is damaged: {}", text::one_line(&why))).await?;
+                stream.output(&format!("{table} is damaged: {}", text::one_line(&why))).await?;
             }
             other => other?,
         }
         (last, checked) = (Some(table), checked + 1);
     }
-    ensure!(damaged == 0, "checked {}, and found {damaged} damaged", tables(checked));
-    Ok(format!("Checked {}. None is damaged.", tables(checked)))
+    let (mut last, mut rooms) = (None, 0);
+    while let Some(room) = database.next_room(last).await? {
+        match rooms::check(database, room).await {
+            Err(StoreError::Damaged(_)) if RoomPages::is_gone(database, room).await => {}
+            Err(StoreError::Damaged(why)) => {
+                (rooms, damaged) = (rooms + 1, damaged + 1);
+                stream.output(&format!("Room {room} is damaged: {}", text::one_line(&why))).await?;
+            }
+            other => rooms += usize::from(other?),
+        }
+        last = Some(room);
+    }
+    let checked = tables_and_rooms(checked, rooms);
+    ensure!(damaged == 0, "checked {checked}, and found {damaged} damaged");
+    if let Some(damage) = database.damage() {
+        bail!("checked {checked}, and each is whole, but {damage}");
+    }
+    Ok(format!("Checked {checked}. None is damaged."))
 }
 
 async fn one(database: &dyn Database, games: &Games, table: TableCode) -> Result<(), StoreError> {
@@ -42,10 +60,10 @@ async fn one(database: &dyn Database, games: &Games, table: TableCode) -> Result
     while let Some(page) = pages.chat().await? {
         messages += page.len() as u64;
     }
-    if messages < pages.cover.chat.messages {
+    if messages < pages.meta.chat.messages {
         return Err(StoreError::Damaged("some of its chat is missing".into()));
     }
-    let (games, seed) = (games.clone(), pages.cover.seed);
+    let (games, seed) = (games.clone(), pages.meta.seed);
     let replayed = tokio::task::spawn_blocking(move || replay(&games, table, seed, records)).await;
     replayed.unwrap_or_else(|_| Err("its rules panicked".into())).map_err(StoreError::Damaged)
 }

@@ -6,27 +6,32 @@ use std::os::unix::fs::FileExt;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use rollbook_protocol::record::Record;
-use rollbook_protocol::wire::Listing;
-use rollbook_protocol::{Hash, SecretKey, Seed, TableCode, limits};
+use rollbook_protocol::room::RoomRecord;
+use rollbook_protocol::{Hash, RoomCode, SecretKey, Seed, TableCode, limits};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::clock::Time;
-use crate::frame::json;
-use crate::store::{NoticeSettings, StoredChat};
+use crate::socket::frame::json;
+use crate::store::{NoticeSettings, RoomSetting, StoredChat, StoredListing};
 
-const VERSION: u64 = 1;
+const FIRST_VERSION: u64 = 1;
+/// It adds rooms. A backup that has none is in the first version.
+const VERSION: u64 = 2;
 /// The largest entry with its openings, spelled out as JSON.
 const LINE_BYTES: u64 = 8 * limits::ENTRY_BYTES as u64;
 
+/// The `why` of a table that is unreadable without being damaged.
+pub(super) const DELETED_MEANWHILE: &str = "it was deleted meanwhile";
+
 /// Which restore has used a retiring backup.
-pub(super) type Mark = [u8; 16];
-pub(super) const UNUSED: Mark = [0; 16];
+pub(super) type RestoreMark = [u8; 16];
+pub(super) const UNUSED: RestoreMark = [0; 16];
 
 /// Every line but the first.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Line {
+pub(super) enum BackupLine {
     Server(Server),
     Table(Box<Heading>),
     Entry(Record),
@@ -36,9 +41,35 @@ pub(super) enum Line {
         table: TableCode,
         why: String,
     },
+    Room(RoomCode),
+    RoomEntry(RoomRecord),
+    RoomSetting(RoomSetting),
+    /// The same for a room. Without a code, no further rooms could be found.
+    UnreadableRoom {
+        room: Option<RoomCode>,
+        why: String,
+    },
     End {
         sha256: Hash,
     },
+}
+
+impl BackupLine {
+    pub fn is_a_rooms(&self) -> bool {
+        matches!(
+            self,
+            Self::Room(_) | Self::RoomEntry(_) | Self::RoomSetting(_) | Self::UnreadableRoom { .. }
+        )
+    }
+}
+
+/// What a backup holds whole, and a line for each table and room that it does not.
+#[derive(Default)]
+pub(super) struct Contents {
+    pub tables: usize,
+    pub rooms: usize,
+    pub unreadable_tables: Vec<String>,
+    pub unreadable_rooms: Vec<String>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -55,17 +86,18 @@ pub(super) struct Heading {
     pub seed: Seed,
     pub down: u64,
     pub wake: Option<u64>,
-    pub listing: Option<Listing>,
+    pub listing: Option<StoredListing>,
     pub notices: NoticeSettings,
 }
 
 /// The mark is written in place, so it has a fixed length and a checksum of its own.
-fn spell(mark: Mark) -> String {
+fn spell(mark: RestoreMark) -> String {
     hex::encode([&mark, &Sha256::digest(mark)[..8]].concat())
 }
 
-pub(super) fn first_line() -> String {
-    format!(r#"{{"rollbook_backup":{VERSION},"used":"{}"}}"#, spell(UNUSED))
+pub(super) fn first_line(has_rooms: bool) -> String {
+    let version = if has_rooms { VERSION } else { FIRST_VERSION };
+    format!(r#"{{"rollbook_backup":{version},"used":"{}"}}"#, spell(UNUSED))
 }
 
 /// Of the lines between the first and the last, without their ends.
@@ -78,7 +110,7 @@ impl Checksum {
         self.0.update(b"\n");
     }
 
-    pub fn spell(&mut self, line: &Line) -> String {
+    pub fn spell(&mut self, line: &BackupLine) -> String {
         let text = json(line);
         self.add(text.as_bytes());
         text
@@ -93,7 +125,7 @@ impl Checksum {
 pub(super) struct Reader<'a> {
     lines: Lines<'a>,
     pub server: Server,
-    pub mark: Mark,
+    pub mark: RestoreMark,
     mark_at: u64,
 }
 
@@ -110,33 +142,45 @@ impl<'a> Reader<'a> {
         file.by_ref().take(4096).read_until(b'\n', &mut first)?;
         let (mark, mark_at) = read_first_line(&String::from_utf8_lossy(&first))?;
         let mut lines = Lines { file, number: 1, checksum: Checksum::default() };
-        let Some(Line::Server(server)) = lines.next()? else { bail!("it is damaged at line 2") };
+        let Some(BackupLine::Server(server)) = lines.next()? else {
+            bail!("it is damaged at line 2")
+        };
         Ok(Self { lines, server, mark, mark_at })
     }
 
-    pub fn next(&mut self) -> anyhow::Result<Option<Line>> {
+    pub fn next(&mut self) -> anyhow::Result<Option<BackupLine>> {
         self.lines.next()
     }
 
-    /// Reads to the end, and gives the number of whole tables and a line for each of the others.
-    pub fn verify(&mut self) -> anyhow::Result<(usize, Vec<String>)> {
-        let (mut tables, mut current, mut unreadable) = (0, None, Vec::new());
+    /// Reads to the end.
+    pub fn verify(&mut self) -> anyhow::Result<Contents> {
+        let (mut found, mut this_table, mut this_room) = (Contents::default(), None, None);
         while let Some(line) = self.next()? {
             match line {
-                Line::Table(heading) => (tables, current) = (tables + 1, Some(heading.table)),
-                Line::Unreadable { table, why } => {
-                    tables -= usize::from(current.take() == Some(table));
-                    unreadable.push(left_out(table, &why));
+                BackupLine::Table(heading) => {
+                    (found.tables, this_table) = (found.tables + 1, Some(heading.table))
                 }
-                Line::Entry(_) | Line::Chat(_) if current.is_some() => {}
+                BackupLine::Room(room) => (found.rooms, this_room) = (found.rooms + 1, Some(room)),
+                BackupLine::Unreadable { table, why } => {
+                    found.tables -= usize::from(this_table.take() == Some(table));
+                    let line = (why != DELETED_MEANWHILE).then(|| left_out(table, &why));
+                    found.unreadable_tables.extend(line);
+                }
+                BackupLine::UnreadableRoom { room, why } => {
+                    found.rooms -= usize::from(this_room.take().is_some_and(|it| Some(it) == room));
+                    let line = (why != DELETED_MEANWHILE).then(|| room_left_out(room, &why));
+                    found.unreadable_rooms.extend(line);
+                }
+                BackupLine::Entry(_) | BackupLine::Chat(_) if this_table.is_some() => {}
+                BackupLine::RoomEntry(_) | BackupLine::RoomSetting(_) if this_room.is_some() => {}
                 _ => bail!("it is damaged at line {}", self.lines.number),
             }
         }
-        Ok((tables, unreadable))
+        Ok(found)
     }
 
     /// Records in the file that it has been restored.
-    pub fn leave_mark(&self, mark: Mark) -> std::io::Result<()> {
+    pub fn leave_mark(&self, mark: RestoreMark) -> std::io::Result<()> {
         let file = self.lines.file.get_ref();
         // An interrupted restore may have left it already.
         if self.mark != mark {
@@ -150,12 +194,19 @@ pub(super) fn left_out(table: TableCode, why: &str) -> String {
     format!("{table} is damaged, and left out: {why}")
 }
 
-fn read_first_line(line: &str) -> anyhow::Result<(Mark, u64)> {
+pub(super) fn room_left_out(room: Option<RoomCode>, why: &str) -> String {
+    match room {
+        Some(room) => format!("Room {room} is damaged, and left out: {why}"),
+        None => format!("Some rooms may be left out, because they cannot be found: {why}"),
+    }
+}
+
+fn read_first_line(line: &str) -> anyhow::Result<(RestoreMark, u64)> {
     let fields: serde_json::Value =
         serde_json::from_str(line.trim_start_matches('\u{feff}')).unwrap_or_default();
     let version = fields["rollbook_backup"].as_u64().context("it is not a Rollbook backup")?;
     ensure!(
-        version == VERSION,
+        (FIRST_VERSION..=VERSION).contains(&version),
         "it is in format {version}, and this Rollbook reads format {VERSION}. Upgrade the server"
     );
     let read = || {
@@ -179,14 +230,14 @@ impl Lines<'_> {
         Ok(line)
     }
 
-    fn next(&mut self) -> anyhow::Result<Option<Line>> {
+    fn next(&mut self) -> anyhow::Result<Option<BackupLine>> {
         let text = self.read()?;
         // The parser's own message could quote a secret.
         let line = serde_json::from_slice(&text).map_err(|_| match text.last() {
             Some(b'\n') => anyhow!("it is damaged at line {}", self.number),
             _ => anyhow!("it is cut off at line {}", self.number),
         })?;
-        let Line::End { sha256 } = line else {
+        let BackupLine::End { sha256 } = line else {
             self.checksum.add(text.trim_ascii());
             return Ok(Some(line));
         };

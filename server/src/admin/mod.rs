@@ -1,29 +1,30 @@
-//! The operator's commands. They reach a running server through its [`Door`], and otherwise open
-//! the store themselves.
+//! The operator's commands. They reach a running server through its [`AdminSocket`], and otherwise
+//! open the store themselves.
 
 mod backup;
 mod check;
-mod desk;
-mod door;
+mod errands;
 mod format;
+mod loader;
+mod opening;
 mod pages;
 mod restore;
+mod rooms;
+mod salvage;
+mod socket;
 
-use std::io::{ErrorKind, Write};
-use std::os::unix::fs::MetadataExt;
+use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::{Context, bail, ensure};
 use clap::Subcommand;
 use rollbook_protocol::game::Games;
 use rollbook_protocol::{TableCode, text};
 
-pub(crate) use door::Door;
+pub(crate) use socket::AdminSocket;
 
-use crate::Config;
-use crate::store::{Database, Folder, Local, Postgres, SledDisk};
-use desk::{Desk, Errand, Visit};
+use crate::config::Config;
+use errands::{Errand, ErrandRunner, ErrandStream};
+use opening::{Access, open};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -38,35 +39,47 @@ pub(crate) enum Command {
     Restore { file: PathBuf },
     /// Run every table again from its seed, and name the damaged ones
     Check,
-    /// Delete a table, with its record and chat
+    /// Delete a table with its record and chat, or a room with its log
     Delete {
         /// Its code or link
         #[arg(value_parser = code_or_link)]
         table: TableCode,
     },
+    /// Give back the room of deleted tables, and remove erased text for good
+    Compact,
+    /// Save all that can be had from a damaged data folder, which stays as it is
+    Salvage {
+        /// A new folder, to run the server on afterwards
+        #[arg(value_name = "NEW_FOLDER")]
+        folder: PathBuf,
+    },
 }
 
 fn code_or_link(typed: &str) -> Result<TableCode, String> {
-    let code = typed.rsplit_once("/t/").map_or(typed, |(_, rest)| rest);
-    code.split(['#', '?', '/']).next().unwrap_or(code).parse()
+    // A room's link and code are written as a table's are.
+    let as_a_rooms = |why| text::read_table_link(&typed.replace("/r/", "/t/")).map_err(|_| why);
+    text::read_table_link(typed).or_else(as_a_rooms)?.code.parse()
 }
 
 impl Command {
     pub async fn run(self, config: &Config, games: Games) -> anyhow::Result<()> {
-        let errand = match self {
+        let (errand, access) = match self {
             Command::Restore { file } => return restore::run(&file, config, &games).await,
+            Command::Salvage { folder } => return salvage::run(&folder, config, &games).await,
             Command::Backup { file, retire } => {
-                return backup::run(&file, retire, visit(config, games).await?).await;
+                let access = if retire { Access::Write } else { Access::Read };
+                return backup::run(&file, retire, reach(config, games, access).await?).await;
             }
-            Command::Check => Errand::Check,
-            Command::Delete { table } => Errand::Delete(table),
+            Command::Check => (Errand::Check, Access::Read),
+            Command::Delete { table } => (Errand::Delete(table), Access::Write),
+            Command::Compact => (Errand::Compact, Access::Write),
         };
-        let mut visit = visit(config, games).await?;
+        let mut stream = reach(config, games, access).await?;
         let print = |line: &str| {
             say(line);
             Ok(())
         };
-        visit.ask(&errand, print).await.map(|done: String| say(&done))
+        stream.ask(&errand, print).await.map(|done: String| say(&done))
     }
 }
 
@@ -75,41 +88,24 @@ fn say(line: &str) {
     let _ = writeln!(std::io::stdout(), "{}", text::one_line(line));
 }
 
-fn tables(count: usize) -> String {
-    format!("{count} table{}", if count == 1 { "" } else { "s" })
+/// Such as "3 tables", "1 room" or "3 tables and 1 room".
+fn tables_and_rooms(tables: usize, rooms: usize) -> String {
+    let count = |n: usize, what: &str| format!("{n} {what}{}", if n == 1 { "" } else { "s" });
+    match (tables, rooms) {
+        (_, 0) => count(tables, "table"),
+        (0, _) => count(rooms, "room"),
+        _ => format!("{} and {}", count(tables, "table"), count(rooms, "room")),
+    }
 }
 
-async fn visit(config: &Config, games: Games) -> anyhow::Result<Visit> {
+async fn reach(config: &Config, games: Games, access: Access) -> anyhow::Result<ErrandStream> {
     if config.database_url().is_none()
-        && let Ok(stream) = Door::knock(&config.data).await
+        && let Ok(stream) = AdminSocket::connect(&config.data).await
     {
-        return Ok(Visit::new(stream));
+        return Ok(ErrandStream::new(stream));
     }
-    let database = open(config, false).await.context(config.unusable())?;
+    let database = open(config, access).await?;
     let (ours, theirs) = tokio::io::duplex(1 << 16);
-    tokio::spawn(Desk { database, games, hub: None }.serve(theirs));
-    Ok(Visit::new(ours))
-}
-
-/// Opens the store without running a server on it, so its clock stands still.
-async fn open(config: &Config, create: bool) -> anyhow::Result<Arc<dyn Database>> {
-    if let Some(url) = config.database_url() {
-        return Ok(Arc::new(Postgres::connect(url, create).await?));
-    }
-    let is_ours = create || config.data.join("FORMAT").try_exists()?;
-    ensure!(is_ours, "it holds no Rollbook data. Give the folder with --data");
-    // Opening makes files, which the server could not read if they were another user's.
-    if let Ok(folder) = config.data.metadata()
-        && folder.uid() != rustix::process::geteuid().as_raw()
-        && rustix::process::geteuid().is_root()
-    {
-        bail!("it belongs to user {}. Run this command as that user", folder.uid());
-    }
-    let folder = match Folder::claim(&config.data) {
-        Err(error) if error.kind() == ErrorKind::ResourceBusy => {
-            bail!("a server or another command is using it")
-        }
-        claimed => claimed?,
-    };
-    Ok(Arc::new(Local::new(Arc::new(SledDisk::open(folder, config.limits.min_free_bytes)?))))
+    tokio::spawn(ErrandRunner { database, games, hub: None }.serve(theirs));
+    Ok(ErrandStream::new(ours))
 }

@@ -11,34 +11,34 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
-use super::link::Dialled;
-use crate::frame::Encoding;
-use crate::hub::Hub;
+use super::tls::Dialled;
+use crate::services::Services;
+use crate::socket::frame::Encoding;
 use crate::store::Peer;
 
 /// Each method gives `None` once the relay is of no more use: the other node has hung up or fallen
 /// silent, or the lease of either has lapsed. Dropping it tells that node that the client was lost.
 pub(crate) struct Relay {
     socket: WebSocketStream<Dialled>,
-    hub: Arc<Hub>,
+    services: Arc<Services>,
     /// Ours and theirs.
     epochs: (i64, i64),
     heard_at: Instant,
 }
 
-async fn lapse(hub: &Hub, (own, other): (i64, i64)) {
-    if let Some(cluster) = &hub.store.cluster {
+async fn lapse(services: &Services, (own, other): (i64, i64)) {
+    if let Some(cluster) = &services.store.cluster {
         cluster.lease.lapse(own, other).await;
     }
 }
 
 impl Relay {
-    pub(super) async fn new(hub: &Arc<Hub>, peer: &Peer, stream: Dialled) -> Self {
+    pub(super) async fn new(services: &Arc<Services>, peer: &Peer, stream: Dialled) -> Self {
         let config = WebSocketConfig::default().read_buffer_size(4096).max_frame_size(None);
-        let own = hub.store.cluster.as_ref().map_or(0, |cluster| cluster.lease.epoch());
+        let own = services.store.cluster.as_ref().map_or(0, |cluster| cluster.lease.epoch());
         Self {
             socket: WebSocketStream::from_raw_socket(stream, Role::Client, Some(config)).await,
-            hub: hub.clone(),
+            services: services.clone(),
             epochs: (own, peer.epoch),
             heard_at: Instant::now(),
         }
@@ -47,19 +47,19 @@ impl Relay {
     pub async fn send(&mut self, frame: Message) -> Option<()> {
         tokio::select! {
             biased;
-            sent = timeout(self.hub.limits().silence_time, self.socket.send(frame)) => sent.ok()?.ok(),
-            () = lapse(&self.hub, self.epochs) => None,
+            sent = timeout(self.services.limits().silence_time, self.socket.send(frame)) => sent.ok()?.ok(),
+            () = lapse(&self.services, self.epochs) => None,
         }
     }
 
     /// The next frame for the client. It is cancel-safe.
     pub async fn next(&mut self) -> Option<Message> {
         loop {
-            let silent_at = self.heard_at + self.hub.limits().silence_time;
+            let silent_at = self.heard_at + self.services.limits().silence_time;
             let frame = tokio::select! {
                 biased;
                 frame = timeout_at(silent_at, self.socket.next()) => frame.ok()??.ok()?,
-                () = lapse(&self.hub, self.epochs) => return None,
+                () = lapse(&self.services, self.epochs) => return None,
             };
             self.heard_at = Instant::now();
             match frame {

@@ -4,94 +4,107 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use reqwest::{Client, Response, StatusCode, header, redirect};
+use reqwest::{Client, header, redirect};
 use rollbook_protocol::wire::{Webhook, WebhookFormat};
-use rollbook_protocol::{Refusal, RefusalKind, text};
-use tokio::sync::{OnceCell, Semaphore};
-use tokio::time::sleep;
+use rollbook_protocol::{Refusal, TableCode};
+use tokio::sync::{OnceCell, mpsc};
+use tokio::time::{Instant, sleep};
 use url::Url;
 
+use super::answer::Answer;
+use super::hosts::{Host, Hosts};
 use super::payload::MENTION_CHARS;
 use super::{Kind, Notice};
+use crate::config::Config;
+use crate::locks::lock;
 use crate::metrics::Metrics;
-use crate::{Config, lock};
 
-const URL_BYTES: usize = 1024;
 const ATTEMPTS: u32 = 4;
 const ATTEMPT_TIME: Duration = Duration::from_secs(10);
 /// Slack takes one message a second on a webhook. Discord says its pace in its answers.
 const SPACING: Duration = Duration::from_secs(1);
-const LONGEST_WAIT: Duration = Duration::from_secs(600);
 /// Notices waiting for one receiver, and receivers with notices waiting.
 const QUEUE: usize = 32;
 const RECEIVERS: usize = 4096;
-/// Each request holds its place for a second, which keeps under Discord's 50 a second an address.
-const REQUESTS_A_HOST: usize = 40;
+/// A dead webhook cannot be set again sooner. Somebody's own receiver may come back to life.
+const MOURNING: Duration = Duration::from_secs(600);
+/// Discord's parameter for a thread or a forum post in the webhook's channel.
+const THREAD: &str = "thread_id";
 
-/// Reads an allowed host as an origin. Without a scheme it is HTTPS.
-pub(crate) fn origin(typed: &str) -> Result<String, String> {
-    let typed = typed.trim();
-    let url = if typed.contains("://") {
-        Url::parse(typed)
-    } else {
-        Url::parse(&format!("https://{typed}"))
-    };
-    let url = url.ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
-    url.map(|url| url.origin().ascii_serialization()).ok_or_else(|| {
-        "expected a host such as discord.com, with a scheme and a port if need be".into()
-    })
+/// A webhook that a table must stop using.
+pub(crate) struct DeadWebhook {
+    pub table: TableCode,
+    /// As the table has it.
+    pub url: String,
+    pub why: String,
+}
+
+struct Parcel {
+    notice: Notice,
+    webhook: Webhook,
+    url: Url,
 }
 
 #[derive(Clone)]
 pub(crate) struct Courier(Arc<Shared>);
 
 struct Shared {
-    allowed: Vec<(String, Arc<Semaphore>)>,
+    hosts: Hosts,
     /// Made on first use, because loading the system's certificates takes a while.
     client: OnceCell<Option<Client>>,
     /// A receiver is here for as long as a task is delivering to it.
-    queues: Mutex<HashMap<Url, VecDeque<(Notice, WebhookFormat)>>>,
+    queues: Mutex<HashMap<Url, VecDeque<Parcel>>>,
+    /// When and why each died, for the other tables that use it.
+    dead: Mutex<HashMap<Url, (Instant, String)>>,
+    report: mpsc::UnboundedSender<DeadWebhook>,
+    reported: tokio::sync::Mutex<mpsc::UnboundedReceiver<DeadWebhook>>,
     metrics: Arc<Metrics>,
+}
+
+/// A webhook's threads share its rate limit.
+fn receiver_of(url: &Url) -> Url {
+    let mut receiver = url.clone();
+    receiver.set_fragment(None);
+    receiver.query_pairs_mut().clear().extend_pairs(url.query_pairs().filter(|it| it.0 != THREAD));
+    receiver
 }
 
 impl Courier {
     pub fn new(config: &Config, metrics: Arc<Metrics>) -> Self {
-        let origins = config.webhook_hosts.iter().filter_map(|host| origin(host).ok());
-        let allowed =
-            origins.map(|origin| (origin, Arc::new(Semaphore::new(REQUESTS_A_HOST)))).collect();
+        let (report, reported) = mpsc::unbounded_channel();
         Self(Arc::new(Shared {
-            allowed,
+            hosts: Hosts::new(config),
             client: OnceCell::new(),
             queues: Mutex::default(),
+            dead: Mutex::default(),
+            report,
+            reported: reported.into(),
             metrics,
         }))
     }
 
-    /// The URL, if notices may go there. The refusal never repeats it.
-    pub fn check(&self, webhook: &Webhook) -> Result<(Url, Arc<Semaphore>), Refusal> {
-        let forbidden = |reason: String| Refusal::new(RefusalKind::Forbidden, reason);
-        if self.0.allowed.is_empty() {
-            return Err(forbidden(
-                "This server sends no notices: its operator has allowed no webhook host.".into(),
-            ));
+    /// Whether a webhook may be set. The refusal never repeats its URL.
+    pub fn check(&self, webhook: &Webhook) -> Result<(), Refusal> {
+        let (url, _) = self.0.hosts.find(&webhook.url)?;
+        let mut threads = url.query_pairs().filter(|(name, _)| name == THREAD);
+        if webhook.format == WebhookFormat::Discord
+            && threads.any(|(_, id)| id.parse::<u64>().is_err())
+        {
+            return Err(
+                "A `thread_id` is a long number: the last part of the thread's link.".into()
+            );
         }
-        let url = Url::parse(webhook.url.trim()).ok().filter(|url| url.as_str().len() <= URL_BYTES);
-        let url = url.ok_or_else(|| {
-            format!("A webhook must be a whole URL of at most {URL_BYTES} characters.")
-        })?;
-        let (origin, bare) = (
-            url.origin().ascii_serialization(),
-            url.username().is_empty() && url.password().is_none(),
-        );
-        let host =
-            self.0.allowed.iter().find(|(allowed, _)| *allowed == origin && bare && url.has_host());
-        let (_, places) = host.ok_or_else(|| {
-            let allowed = text::list(self.0.allowed.iter().map(|(origin, _)| origin), "and");
-            forbidden(format!(
-                "This server sends notices only to {allowed}, and to no URL with a user name."
-            ))
-        })?;
-        Ok((url, places.clone()))
+        let mut dead = lock(&self.0.dead);
+        if let Some((_, why)) = dead.get(&url).filter(|(since, _)| since.elapsed() < MOURNING) {
+            let advice = "Make a new one, or try it again in ten minutes";
+            return Err(format!("That webhook does not work: {why}. {advice}.").into());
+        }
+        dead.remove(&url);
+        Ok(())
+    }
+
+    pub async fn next_dead(&self) -> Option<DeadWebhook> {
+        self.0.reported.lock().await.recv().await
     }
 
     /// Reads a user id, also as a chat program pastes it: `<@1234>`.
@@ -116,86 +129,94 @@ impl Courier {
 
     /// Returns at once. The host is checked again, since the operator may have struck it off.
     pub fn send(&self, webhook: &Webhook, notice: Notice) {
-        let Ok((url, places)) = self.check(webhook) else {
+        let Ok((url, host)) = self.0.hosts.find(&webhook.url) else {
             return self.0.metrics.notices_failed.add(1);
         };
-        let mut queues = lock(&self.0.queues);
-        if !queues.contains_key(&url) {
+        let (receiver, mut queues) = (receiver_of(&url), lock(&self.0.queues));
+        if !queues.contains_key(&receiver) {
             if queues.len() >= RECEIVERS {
                 return self.0.metrics.notices_failed.add(1);
             }
-            tokio::spawn(self.clone().work_off(url.clone(), places));
+            tokio::spawn(self.clone().work_off(receiver.clone(), host));
         }
-        let queue = queues.entry(url).or_default();
+        let queue = queues.entry(receiver).or_default();
         let names = |notice: &Notice| {
             notice.players.iter().map(|player| player.name.clone()).collect::<Vec<_>>()
         };
-        queue.retain(|(waiting, _)| {
+        queue.retain(|Parcel { notice: waiting, url: bound_for, .. }| {
             let repeated = waiting.kind == notice.kind && names(waiting) == names(&notice);
-            waiting.table != notice.table || !(repeated || notice.kind == Kind::Result)
+            let is_alike = waiting.table == notice.table && *bound_for == url;
+            waiting.kind.is_story() || !(is_alike && (repeated || notice.kind == Kind::Result))
         });
         if queue.len() >= QUEUE {
             queue.pop_front();
             self.0.metrics.notices_failed.add(1);
         }
-        queue.push_back((notice, webhook.format));
+        queue.push_back(Parcel { notice, webhook: webhook.clone(), url });
     }
 
-    async fn work_off(self, url: Url, places: Arc<Semaphore>) {
-        while let Some((notice, format)) = self.next_for(&url) {
-            if self.deliver(&url, &places, notice.payload(format).to_string()).await {
+    async fn work_off(self, receiver: Url, host: Arc<Host>) {
+        while let Some(parcel) = self.next_for(&receiver) {
+            if !self.report_if_dead(&parcel) && self.deliver(&parcel, &host).await {
                 self.0.metrics.notices_sent.add(1);
             } else {
                 self.0.metrics.notices_failed.add(1);
-                tracing::warn!(host = url.host_str(), "a notice could not be delivered");
+                tracing::warn!(host = receiver.host_str(), "a notice could not be delivered");
             }
         }
     }
 
-    fn next_for(&self, url: &Url) -> Option<(Notice, WebhookFormat)> {
+    fn next_for(&self, receiver: &Url) -> Option<Parcel> {
         let mut queues = lock(&self.0.queues);
-        let next = queues.get_mut(url)?.pop_front();
+        let next = queues.get_mut(receiver)?.pop_front();
         if next.is_none() {
-            queues.remove(url);
+            queues.remove(receiver);
         }
         next
     }
 
+    fn report_if_dead(&self, parcel: &Parcel) -> bool {
+        let Some((_, why)) = lock(&self.0.dead).get(&parcel.url).cloned() else { return false };
+        let (table, url) = (parcel.notice.table, parcel.webhook.url.clone());
+        let _ = self.0.report.send(DeadWebhook { table, url, why });
+        true
+    }
+
+    fn note_death(&self, url: &Url, why: String) {
+        let mut dead = lock(&self.0.dead);
+        // Forgetting one costs a single request.
+        if dead.len() >= RECEIVERS {
+            dead.clear();
+        }
+        dead.insert(url.clone(), (Instant::now(), why));
+    }
+
     /// Returns only when the receiver may be sent the next.
-    async fn deliver(&self, url: &Url, places: &Semaphore, body: String) -> bool {
+    async fn deliver(&self, parcel: &Parcel, host: &Host) -> bool {
         let Some(client) = self.0.client.get_or_init(client).await else { return false };
+        let body = parcel.notice.payload(parcel.webhook.format).to_string();
         for attempt in 1..=ATTEMPTS {
-            let place = places.acquire().await;
+            let place = host.place().await;
             let request = client
-                .post(url.clone())
+                .post(parcel.url.clone())
                 .header(header::CONTENT_TYPE, "application/json")
                 .body(body.clone());
             // The error is not logged: it holds the URL.
-            let answer = request
-                .send()
-                .await
-                .ok()
-                .map(|response| (response.status(), asked_wait(&response)));
-            sleep(SPACING).await;
-            drop(place);
-            let again = answer.is_none_or(|(status, _)| {
-                status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error()
-            });
-            let back_off = if again && attempt < ATTEMPTS {
-                SPACING * 2u32.pow(attempt - 1)
-            } else {
-                Duration::ZERO
+            let answer = match request.send().await {
+                Ok(response) => Some(Answer::read(response).await),
+                Err(_) => None,
             };
-            sleep(
-                answer
-                    .and_then(|(_, asked)| asked)
-                    .unwrap_or_default()
-                    .max(back_off)
-                    .saturating_sub(SPACING),
-            )
-            .await;
+            host.note(place, answer.as_ref());
+            if let Some(why) = answer.as_ref().and_then(|answer| answer.death.clone()) {
+                self.note_death(&parcel.url, why);
+                self.report_if_dead(parcel);
+            }
+            let again = answer.as_ref().is_none_or(Answer::is_worth_retrying);
+            let spacings = if again && attempt < ATTEMPTS { 2u32.pow(attempt - 1) } else { 1 };
+            let asked = answer.as_ref().map_or(Duration::ZERO, |answer| answer.wait);
+            sleep(asked.max(SPACING * spacings)).await;
             if !again {
-                return answer.is_some_and(|(status, _)| status.is_success());
+                return answer.is_some_and(|answer| answer.status.is_success());
             }
         }
         false
@@ -210,13 +231,4 @@ async fn client() -> Option<Client> {
         .user_agent(agent);
     let built = tokio::task::spawn_blocking(|| builder.build()).await.ok()?;
     built.inspect_err(|error| tracing::error!(%error, "notices cannot be sent")).ok()
-}
-
-/// How long the receiver asks to be left alone.
-fn asked_wait(response: &Response) -> Option<Duration> {
-    let number =
-        |name: &str| response.headers().get(name)?.to_str().ok()?.trim().parse::<f64>().ok();
-    let spent = number("x-ratelimit-remaining") == Some(0.0);
-    let seconds = number("retry-after").or(number("x-ratelimit-reset-after").filter(|_| spent))?;
-    Some(Duration::try_from_secs_f64(seconds).unwrap_or(LONGEST_WAIT).min(LONGEST_WAIT))
 }

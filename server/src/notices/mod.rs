@@ -1,13 +1,15 @@
 //! Webhook notices for slow games. They are made of what a spectator may see, and nothing waits
 //! for them.
 
+mod answer;
 mod courier;
+mod hosts;
 mod payload;
 
 use rollbook_protocol::{Name, TableCode};
 use serde::Serialize;
 
-pub(crate) use courier::{Courier, origin};
+pub(crate) use courier::{Courier, DeadWebhook};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,6 +19,19 @@ pub(crate) enum Kind {
     DeadlineWarning,
     IdleWarning,
     Result,
+    RulingDue,
+    Narration,
+    Recap,
+    SignUp,
+    Standings,
+    WitnessMissing,
+}
+
+impl Kind {
+    /// Part of the story, which no later notice makes needless.
+    pub fn is_story(self) -> bool {
+        matches!(self, Self::Narration | Self::Recap | Self::SignUp | Self::Standings)
+    }
 }
 
 /// It is also the body in the plain JSON format.

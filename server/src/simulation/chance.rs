@@ -6,7 +6,7 @@ use rollbook_protocol::Hash;
 use rollbook_protocol::game::Bot;
 use rollbook_protocol::record::entry_hash;
 
-use crate::lock;
+use crate::locks::lock;
 use crate::random::Random;
 
 #[derive(Clone)]

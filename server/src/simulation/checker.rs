@@ -1,11 +1,13 @@
 //! Everything that any client was shown. It panics at the first contradiction.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
 use rollbook_protocol::record::{Receipt, entry_hash};
 use rollbook_protocol::wire::ServerMessage;
 use rollbook_protocol::{Hash, InputId, PublicKey, TableCode, codec};
+
+use super::witness::SHARE;
 
 #[derive(Default)]
 pub(super) struct Seen {
@@ -14,7 +16,9 @@ pub(super) struct Seen {
     pub receipts: BTreeMap<u64, Receipt>,
     pub accepted: BTreeMap<InputId, u64>,
     /// By cursor. Every text is different.
-    pub chat: BTreeMap<u64, Option<String>>,
+    pub chat: BTreeMap<u64, String>,
+    /// The cursors of the messages that came erased.
+    pub erased: BTreeSet<u64>,
     /// Chat that was acknowledged.
     pub said: Vec<InputId>,
 }
@@ -22,6 +26,8 @@ pub(super) struct Seen {
 pub(super) struct Checker {
     pub key: Option<PublicKey>,
     pub tables: BTreeMap<TableCode, Seen>,
+    /// The inputs that ask for an erasure, each with its message's number.
+    pub erasures: BTreeMap<InputId, u64>,
     /// A hash of every message to every client, in order.
     pub trace: Hash,
 }
@@ -38,7 +44,7 @@ fn remember<K: Ord + Debug + Copy, V: PartialEq + Debug + Clone>(
 
 impl Checker {
     pub fn new() -> Self {
-        Self { key: None, tables: BTreeMap::new(), trace: Hash::ZERO }
+        Self { key: None, tables: BTreeMap::new(), erasures: BTreeMap::new(), trace: Hash::ZERO }
     }
 
     pub fn note(&mut self, table: TableCode, frame: &[u8], message: &ServerMessage) {
@@ -73,10 +79,11 @@ impl Seen {
                 remember("receipt", &mut self.receipts, receipt.seq, *receipt);
             }
             ServerMessage::Accepted { id, seq } => remember("input", &mut self.accepted, *id, *seq),
-            ServerMessage::Chat(chat) => {
-                remember("chat message", &mut self.chat, chat.cursor, chat.text.clone());
-            }
-            ServerMessage::Done { id } => self.said.push(*id),
+            ServerMessage::Chat(chat) => match chat.text.clone() {
+                Some(text) => remember("chat message", &mut self.chat, chat.cursor, text),
+                None => _ = self.erased.insert(chat.cursor),
+            },
+            ServerMessage::Done { id } if *id != SHARE => self.said.push(*id),
             _ => {}
         }
     }

@@ -8,7 +8,7 @@ use super::chance::Chance;
 use super::verdict::Outages;
 use super::world::Fault;
 use crate::clock::Clock;
-use crate::lock;
+use crate::locks::lock;
 use crate::store::Disk;
 
 type Map = BTreeMap<Vec<u8>, Vec<u8>>;

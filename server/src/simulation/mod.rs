@@ -3,10 +3,15 @@
 //! `ROLLBOOK_SIM_FAULTS` sets how many faults to run, and `ROLLBOOK_SIM_SEED` the first seed.
 
 mod chance;
+mod chat_cases;
 mod checker;
 mod client;
 mod disk;
+mod inputs;
+mod room_cases;
+mod rooms;
 mod verdict;
+mod witness;
 mod world;
 
 use std::panic::catch_unwind;
@@ -35,12 +40,9 @@ fn nothing_that_anybody_saw_is_lost() {
     if wanted >= 5_000 {
         assert_eq!(total.faults.len(), Fault::KINDS, "a kind of fault never happened");
         assert!(total.accepted > 0 && total.timeouts_after_outage > 0 && total.played_out > 0);
+        assert!(total.signed > 0 && total.posts > 0 && total.erased > 0);
+        assert!(total.holds_across_outage > 0 && total.held_timeouts > 0 && total.waited > 0);
     }
-}
-
-#[test]
-fn chat_that_is_sent_again_after_a_long_outage_is_stored_once() {
-    assert!(simulate(570, false).accepted > 0);
 }
 
 #[test]

@@ -16,8 +16,9 @@ use super::chance::Chance;
 use super::checker::Checker;
 use super::client::Client;
 use super::disk::SimDisk;
+use super::inputs::Part;
 use super::verdict::Stored;
-use crate::Config;
+use crate::config::Config;
 use crate::hub::Hub;
 
 /// At one time.
@@ -47,6 +48,7 @@ pub(super) enum Fault {
     ReaderStalls,
     DoubleClick,
     OldInputAgain,
+    ShareAgain,
     InputHeldBack,
 }
 
@@ -62,7 +64,15 @@ pub(super) struct Summary {
     pub played_out: u64,
     pub entries: u64,
     pub accepted: u64,
+    pub signed: u64,
+    pub posts: u64,
+    pub erased: u64,
     pub timeouts_after_outage: u64,
+    pub holds: u64,
+    pub holds_across_outage: u64,
+    pub held_timeouts: u64,
+    /// Inputs that waited for a release.
+    pub waited: u64,
     pub trace: Option<Hash>,
 }
 
@@ -75,7 +85,14 @@ impl Summary {
         self.played_out += other.played_out;
         self.entries += other.entries;
         self.accepted += other.accepted;
+        self.signed += other.signed;
+        self.posts += other.posts;
+        self.erased += other.erased;
         self.timeouts_after_outage += other.timeouts_after_outage;
+        self.holds += other.holds;
+        self.holds_across_outage += other.holds_across_outage;
+        self.held_timeouts += other.held_timeouts;
+        self.waited += other.waited;
     }
 }
 
@@ -89,6 +106,7 @@ struct World {
     parties: Vec<Vec<Client>>,
     checker: Checker,
     steps_left: usize,
+    waited: u64,
 }
 
 /// Panics if a promise is broken.
@@ -104,13 +122,14 @@ pub(super) fn simulate(seed: u64, disk_lies: bool) -> Summary {
 }
 
 /// Dropping it ends every task where it stands, as `kill -9` does.
-fn runtime() -> Runtime {
+pub(super) fn runtime() -> Runtime {
     Builder::new_current_thread().enable_time().start_paused(true).build().unwrap()
 }
 
-/// The host of a new table, and its players.
+/// The host of a new table, its players, and at some tables a witness.
 fn party(chance: &Chance, games: &Games) -> Vec<Client> {
-    let stock: Vec<&Rules> = games.newest().collect();
+    let stock: Vec<&Rules> =
+        games.newest().filter(|rules| !rules.info().is_run_by_host()).collect();
     let info = chance.pick(&stock).info();
     let (seats, bots) = (info.min_seats.max(4), chance.below(3));
     let options = SHORT_GAME
@@ -127,7 +146,10 @@ fn party(chance: &Chance, games: &Games) -> Vec<Client> {
     };
     let (id, token) = (InputId(chance.bytes()), Token(chance.bytes()));
     let create = Create { id, token, key: None, settings, create_key: None };
-    (0..=seats - bots).map(|n| Client::new(chance, &create, n == 0)).collect()
+    let witnessed = chance.one_in(2);
+    let parts = [Part::Host].into_iter().chain(vec![Part::Player; seats - bots]);
+    let parts = parts.chain(witnessed.then_some(Part::Witness));
+    parts.map(|part| Client::new(chance, &create, witnessed, part)).collect()
 }
 
 impl World {
@@ -136,6 +158,7 @@ impl World {
         config.limits.idle_time_live = Duration::from_secs(40);
         config.limits.idle_time_post = Duration::from_secs(40);
         config.limits.silence_time = Duration::from_secs(chance.pick(&[2, 30]));
+        config.limits.witness_grace = Duration::from_millis(chance.pick(&[200, 10_000]));
         let games = Games::stock();
         let parties = (0..TABLES).map(|_| party(&chance, &games)).collect();
         Self {
@@ -143,6 +166,7 @@ impl World {
             wall: Arc::new(AtomicU64::new(1_800_000_000_000)),
             checker: Checker::new(),
             steps_left: STEPS,
+            waited: 0,
             chance,
             config,
             games,
@@ -179,6 +203,7 @@ impl World {
         });
         drop(runtime);
         if let Some(hub) = hub {
+            self.waited += hub.metrics.waiting_inputs.get();
             for client in self.parties.iter_mut().flatten() {
                 client.read_last_words(&hub, &mut self.checker);
             }
@@ -189,7 +214,7 @@ impl World {
         for client in self.parties.iter_mut().flatten() {
             client.read(hub, &mut self.checker);
             if self.chance.one_in(2) {
-                client.take_turn(hub, &self.checker);
+                client.take_turn(hub, &mut self.checker);
             }
         }
         for over in self.parties.iter_mut().filter(|party| party[0].has_seen_the_end()) {
@@ -215,11 +240,12 @@ impl World {
         let party = &mut self.parties[self.chance.below(TABLES)];
         let index = self.chance.below(party.len());
         let client = &mut party[index];
-        let (fault, happened) = match self.chance.below(20) {
+        let (fault, happened) = match self.chance.below(24) {
             0..=5 => (Fault::ConnectionCut, client.drop_connection()),
             6..=11 => (Fault::DoubleClick, client.click_twice()),
             12..=16 => (Fault::OldInputAgain, client.send_an_old_input()),
-            17..=18 => (Fault::InputHeldBack, client.hold_an_input_back()),
+            17..=18 => (Fault::InputHeldBack, client.hold_an_input_back(&mut self.checker)),
+            19..=22 => (Fault::ShareAgain, client.forget_that_a_share_was_sent()),
             _ => (Fault::ReaderStalls, client.stall()),
         };
         if happened {
@@ -253,17 +279,24 @@ impl World {
     /// With nobody connected, deadlines alone must bring every table to its end.
     async fn finish(&mut self) -> Summary {
         let (hub, began) = (self.start().await.expect("a sound disk opens"), Instant::now());
-        while hub.gate.tables() > 0 || hub.loaded() > 0 {
+        while hub.limiter.tables() > 0 || hub.tables.loaded() > 0 {
             assert!(began.elapsed() < Duration::from_secs(3600), "a table never ends");
             sleep(Duration::from_secs(1)).await;
         }
-        assert_eq!(hub.set_aside_count(), 0);
+        assert_eq!(hub.tables.set_aside_count(), 0);
         assert!(hub.store.listings(1).await.unwrap().is_empty(), "a finished table is listed");
         let faults = self.disk.machine().faults.clone();
-        let mut summary = Summary { faults, trace: Some(self.checker.trace), ..Summary::default() };
+        let mut summary = Summary {
+            faults,
+            waited: self.waited,
+            trace: Some(self.checker.trace),
+            ..Summary::default()
+        };
         for (&table, seen) in &self.checker.tables {
             let stored = Stored::read(&hub, table).await;
             stored.check(&hub, seen, &self.disk.machine().outages, &mut summary);
+            stored.check_inputs(seen, &self.checker.erasures, &mut summary);
+            stored.check_chat(&hub, seen, &self.checker.erasures, &mut summary);
         }
         summary
     }

@@ -4,25 +4,26 @@ use std::collections::HashSet;
 
 use async_trait::async_trait;
 use rollbook_protocol::record::Record;
-use rollbook_protocol::wire::Listing;
 use rollbook_protocol::{SecretKey, TableCode};
 use tokio::sync::MutexGuard;
 
-use super::{Change, Cover, Standing, StoreError, StoredChat};
+use super::{
+    Change, Damage, Lifecycle, RoomStore, StoreError, StoredChat, StoredListing, TableMeta,
+};
 use crate::clock::Time;
 
 /// What is stored for the whole server. A new store has neither key nor time.
-pub(crate) struct House {
+pub(crate) struct ServerMeta {
     pub key: Option<SecretKey>,
     pub time: Option<Time>,
-    pub standing: Standing,
+    pub lifecycle: Lifecycle,
 }
 
 /// Whatever changes it returns only once the change is synced. After an error it is not known
 /// whether the change was made, but it was made whole or not at all.
 #[async_trait]
-pub(crate) trait Database: Send + Sync {
-    async fn house(&self) -> Result<House, StoreError>;
+pub(crate) trait Database: RoomStore {
+    async fn server_meta(&self) -> Result<ServerMeta, StoreError>;
 
     /// Gives the server's key, which is `fresh` if it had none.
     async fn identity(&self, fresh: SecretKey) -> Result<SecretKey, StoreError>;
@@ -31,7 +32,7 @@ pub(crate) trait Database: Send + Sync {
     /// were turned down, because they are no longer this server's to make.
     async fn append(&self, time: Time, changes: Vec<Change>) -> Result<Vec<TableCode>, StoreError>;
 
-    async fn cover(&self, table: TableCode) -> Result<Option<Cover>, StoreError>;
+    async fn meta(&self, table: TableCode) -> Result<Option<TableMeta>, StoreError>;
 
     /// A page of records, from `from` to the end of some run. It is empty past the last.
     async fn records(&self, table: TableCode, from: u64) -> Result<Vec<Record>, StoreError>;
@@ -53,7 +54,7 @@ pub(crate) trait Database: Send + Sync {
     ) -> Result<Vec<TableCode>, StoreError>;
 
     /// The newest public tables that have not ended.
-    async fn listings(&self, most: usize) -> Result<Vec<Listing>, StoreError>;
+    async fn listings(&self, most: usize) -> Result<Vec<StoredListing>, StoreError>;
 
     /// How many tables have not ended.
     async fn unfinished(&self) -> Result<usize, StoreError>;
@@ -67,9 +68,22 @@ pub(crate) trait Database: Send + Sync {
     /// Removes all of a table, and says whether there was any.
     async fn delete(&self, table: TableCode) -> Result<bool, StoreError>;
 
-    /// Changes the standing if it is still `from`. Once that has left [`Standing::Open`], no
+    /// Gives back the room of what has been deleted or erased, and leaves no trace of it.
+    async fn compact(&self) -> Result<(), StoreError>;
+
+    /// Finishes deletions that were interrupted, and reads everything at leisure, to find damage.
+    async fn tend(&self) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    /// What has been found wrong with the store's files, as opposed to one table's contents.
+    fn damage(&self) -> Option<Damage> {
+        None
+    }
+
+    /// Changes the lifecycle if it is still `from`. Once that has left [`Lifecycle::Open`], no
     /// server appends anything.
-    async fn change_standing(&self, from: &Standing, to: &Standing) -> Result<(), StoreError>;
+    async fn change_lifecycle(&self, from: &Lifecycle, to: &Lifecycle) -> Result<(), StoreError>;
 
     /// Ends a restore: takes on the backup's key and clock, and opens.
     async fn move_in(&self, key: SecretKey, time: Time) -> Result<(), StoreError>;

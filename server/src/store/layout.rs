@@ -4,35 +4,58 @@
 //! |---|---|
 //! | `i` | the server's secret key |
 //! | `t` | the clock |
-//! | `s` | the standing, unless it is open |
-//! | `c`, code | a table's cover |
+//! | `s` | the lifecycle, unless it is open |
+//! | `c`, code | a table's metadata |
 //! | `e`, code, last sequence number | a run of its records |
 //! | `m`, code, cursor | a chat message |
+//! | `u`, code | nothing: the table is deleted, but some of it may still lie here |
 //! | `w`, uptime, code | nothing: an index of when to look at each unfinished table |
 //! | `l`, creation time inverted, code | the listing of a public table |
+//! | `r`, code | where a room's log ends |
+//! | `q`, code, sequence number | one of its records |
+//! | `p`, code, slot | one of its notice settings |
 //!
 //! Numbers are 8 bytes, big-endian. A document is bincode, cut into values of at most 4 KiB whose
 //! keys end in the part's number, in 2 bytes.
 
 use std::io;
+use std::ops::Range;
 
-use rollbook_protocol::wire::Listing;
-use rollbook_protocol::{TableCode, codec};
+use rollbook_protocol::{RoomCode, TableCode, codec};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::StoreError;
 use super::disk::{Disk, MAX_VALUE_BYTES, Write};
+use super::{StoreError, StoredListing};
 
 pub(super) const IDENTITY: &[u8] = b"i";
 pub(super) const CLOCK: &[u8] = b"t";
-pub(super) const STANDING: &[u8] = b"s";
-pub(super) const COVERS: &[u8] = b"c";
+pub(super) const LIFECYCLE: &[u8] = b"s";
+pub(super) const TABLE_METAS: &[u8] = b"c";
 pub(super) const RUNS: &[u8] = b"e";
+const CHAT: &[u8] = b"m";
+/// It sorts next to the clock, whose page every commit proves to be sound.
+pub(super) const DELETED: &[u8] = b"u";
 pub(super) const WAKES: &[u8] = b"w";
 pub(super) const LISTINGS: &[u8] = b"l";
+pub(super) const ROOM_HEADS: &[u8] = b"r";
+pub(super) const ROOM_RECORDS: &[u8] = b"q";
+pub(super) const ROOM_SETTINGS: &[u8] = b"p";
 
-pub(super) fn cover(table: TableCode) -> Vec<u8> {
-    [COVERS, table.as_bytes()].concat()
+pub(super) fn meta(table: TableCode) -> Vec<u8> {
+    [TABLE_METAS, table.as_bytes()].concat()
+}
+
+/// All of a table's keys, but for those in the indexes.
+pub(super) fn all_of(table: TableCode) -> [Range<Vec<u8>>; 3] {
+    [TABLE_METAS, RUNS, CHAT].map(|kind| under(&[kind, table.as_bytes()].concat()))
+}
+
+pub(super) fn under(prefix: &[u8]) -> Range<Vec<u8>> {
+    prefix.to_vec()..after(prefix)
+}
+
+pub(super) fn deleted(table: TableCode) -> Vec<u8> {
+    [DELETED, table.as_bytes()].concat()
 }
 
 pub(super) fn run(table: TableCode, last_seq: u64) -> Vec<u8> {
@@ -40,15 +63,27 @@ pub(super) fn run(table: TableCode, last_seq: u64) -> Vec<u8> {
 }
 
 pub(super) fn chat(table: TableCode, cursor: u64) -> Vec<u8> {
-    [b"m".as_slice(), table.as_bytes(), &cursor.to_be_bytes()].concat()
+    [CHAT, table.as_bytes(), &cursor.to_be_bytes()].concat()
 }
 
 pub(super) fn wake(uptime: u64, table: TableCode) -> Vec<u8> {
     [WAKES, &uptime.to_be_bytes(), table.as_bytes()].concat()
 }
 
-pub(super) fn listing(listing: &Listing) -> Vec<u8> {
+pub(super) fn listing(listing: &StoredListing) -> Vec<u8> {
     [LISTINGS, &(!listing.created_at).to_be_bytes(), listing.table.as_bytes()].concat()
+}
+
+pub(super) fn room_head(room: RoomCode) -> Vec<u8> {
+    [ROOM_HEADS, room.as_bytes()].concat()
+}
+
+pub(super) fn room_record(room: RoomCode, seq: u64) -> Vec<u8> {
+    [ROOM_RECORDS, room.as_bytes(), &seq.to_be_bytes()].concat()
+}
+
+pub(super) fn room_setting(room: RoomCode, slot: u64) -> Vec<u8> {
+    [ROOM_SETTINGS, room.as_bytes(), &slot.to_be_bytes()].concat()
 }
 
 /// The code that a document's key ends in.
@@ -88,6 +123,7 @@ pub(super) fn remove(
 }
 
 /// The documents with keys in `first..=last`, each with its key, until `bytes` have been read.
+/// One that is damaged is an error only when it comes first.
 pub(super) fn read<T: DeserializeOwned>(
     disk: &dyn Disk,
     first: &[u8],
@@ -106,12 +142,16 @@ pub(super) fn read<T: DeserializeOwned>(
         so_far += key.len() + value.len();
         true
     })
-    .map_err(|error| match error.kind() {
-        // A bad checksum on a page.
-        io::ErrorKind::InvalidData => StoreError::Damaged(error.to_string()),
-        _ => error.into(),
-    })?;
-    documents.into_iter().map(|(key, bytes)| Ok((key, super::decode(&bytes)?))).collect()
+    .map_err(StoreError::reading)?;
+    let mut read = Vec::new();
+    for (key, bytes) in documents {
+        match super::decode(&bytes) {
+            Ok(document) => read.push((key, document)),
+            Err(error) if read.is_empty() => return Err(error),
+            Err(_) => break,
+        }
+    }
+    Ok(read)
 }
 
 pub(super) fn get<T: DeserializeOwned>(

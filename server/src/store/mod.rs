@@ -1,101 +1,54 @@
 //! Storage. A commit returns only when its change is synced to disk.
 
+mod claim;
+mod damage;
 mod database;
 mod disk;
+mod error;
 mod folder;
 mod layout;
 mod local;
 mod postgres;
+mod rooms;
 mod sled_disk;
 mod stored;
-mod tenure;
+mod stored_wire;
+mod table_copy;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-use std::io;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use rollbook_protocol::record::Record;
-use rollbook_protocol::{Refusal, RefusalKind, SecretKey, TableCode, codec};
-use serde::de::DeserializeOwned;
+use rollbook_protocol::{SecretKey, TableCode};
 use tokio::sync::{mpsc, oneshot, watch};
 
-pub(crate) use database::{Database, House};
+pub(crate) use claim::Claim;
+pub(crate) use damage::Damage;
+pub(crate) use database::{Database, ServerMeta};
 pub(crate) use disk::Disk;
+pub(crate) use error::StoreError;
 pub(crate) use folder::Folder;
 pub(crate) use local::Local;
+#[cfg(test)]
+pub(crate) use postgres::throwaway::Throwaway;
 pub(crate) use postgres::{Peer, Postgres, Whose};
-pub(crate) use sled_disk::SledDisk;
-pub(crate) use stored::{Change, ChatMarks, Cover, NoticeSettings, Standing, StoredChat};
-pub(crate) use tenure::Tenure;
+pub(crate) use rooms::{RoomChange, RoomHead, RoomSetting, RoomStore};
+pub(crate) use sled_disk::{LogReader, SledDisk};
+pub(crate) use stored::{Change, ChatMarks, Lifecycle, NoticeSettings, StoredChat, TableMeta};
+pub(crate) use stored_wire::{StoredListing, StoredMessage, StoredWebhook};
 
 use crate::clock::{Clock, Wall};
 use crate::metrics::Metrics;
 use crate::random::Random;
-use postgres::Keeper;
+use error::decode;
+use postgres::LeaseRenewer;
 use writer::{Job, Writer};
 
 /// About how much one read returns, so that no reader holds much memory or a thread for long.
 const PAGE_BYTES: usize = 64 * 1024;
-
-#[derive(Clone, Debug, thiserror::Error)]
-pub(crate) enum StoreError {
-    #[error("the disk is full")]
-    Full,
-    #[error("{0}")]
-    Failed(String),
-    #[error("{0}")]
-    Damaged(String),
-    #[error("{0}")]
-    Database(String),
-    #[error("the server has retired")]
-    Retired,
-    #[error("another node runs the table")]
-    Moved,
-}
-
-impl StoreError {
-    fn overtaken() -> Self {
-        Self::Failed("another backup or restore is at work on it".into())
-    }
-}
-
-impl From<io::Error> for StoreError {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Full,
-            _ => Self::Failed(error.to_string()),
-        }
-    }
-}
-
-fn decode<T: DeserializeOwned>(stored: &[u8]) -> Result<T, StoreError> {
-    codec::decode_prefix(stored)
-        .map_err(|error| StoreError::Damaged(format!("a stored value cannot be read: {error}")))
-}
-
-impl From<StoreError> for Refusal {
-    fn from(error: StoreError) -> Self {
-        let cause = match error {
-            StoreError::Full => "The server's disk is full",
-            StoreError::Failed(_) => "The server cannot use its disk",
-            StoreError::Database(_) => "The server cannot reach its database",
-            StoreError::Retired => "The server is moving house",
-            StoreError::Moved => "The server is handing this table over",
-            StoreError::Damaged(_) => {
-                return Refusal::new(
-                    RefusalKind::Damaged,
-                    "Something that the server stored is damaged. Tell its operator.",
-                );
-            }
-        };
-        Refusal::new(
-            RefusalKind::Unavailable,
-            format!("{cause}, so it can do nothing now. Deadlines wait. Try again later."),
-        )
-    }
-}
 
 /// Roughly a record's stored size.
 pub(crate) fn weight(record: &Record) -> usize {
@@ -111,6 +64,15 @@ pub(crate) struct Store {
     pub cluster: Option<Arc<Postgres>>,
     jobs: mpsc::UnboundedSender<Job>,
     failure: watch::Receiver<Option<StoreError>>,
+    erasures: AtomicU64,
+}
+
+/// Differs from an earlier one if a message may have been erased since, at any table.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct ErasureCount {
+    here: u64,
+    /// Between two leases, other nodes may have erased some.
+    epoch: i64,
 }
 
 /// A store, and what it held for the whole server.
@@ -133,8 +95,8 @@ impl Store {
         metrics: Arc<Metrics>,
     ) -> Result<Opened, StoreError> {
         let database: Arc<dyn Database> = Arc::new(Local::new(disk));
-        let House { time, standing, .. } = database.house().await?;
-        standing.check_open()?;
+        let ServerMeta { time, lifecycle, .. } = database.server_meta().await?;
+        lifecycle.check_open()?;
         let key = database.identity(SecretKey(random.bytes())).await?;
         let unfinished_tables = database.unfinished().await?;
         let clock = Arc::new(Clock::resume(wall, time));
@@ -152,17 +114,17 @@ impl Store {
     ) -> Result<Opened, StoreError> {
         let (postgres, clock) = (Arc::new(postgres), Arc::new(Clock::follower()));
         let (evict, evictions) = mpsc::unbounded_channel();
-        postgres.house().await?.standing.check_open()?;
+        postgres.server_meta().await?.lifecycle.check_open()?;
         // The lease comes before the key, because it keeps a restore from changing that.
-        let mut keeper = Keeper::new(postgres.clone(), address, clock.clone(), evict);
-        keeper.renew().await?;
+        let mut renewer = LeaseRenewer::new(postgres.clone(), address, clock.clone(), evict);
+        renewer.renew().await?;
         let key = postgres.identity(SecretKey(random.bytes())).await?;
         let unfinished_tables = postgres.unfinished().await?;
         let (store, writer) = Self::new(postgres.clone(), Some(postgres), &clock, metrics);
         tokio::spawn(async move {
             tokio::select! {
                 () = writer => {}
-                () = keeper.run() => {}
+                () = renewer.run() => {}
             }
         });
         Ok(Opened { store, clock, key, unfinished_tables, evictions: Some(evictions) })
@@ -177,15 +139,23 @@ impl Store {
         let ((jobs, queue), (report, failure)) = (mpsc::unbounded_channel(), watch::channel(None));
         let writer =
             Writer { database: database.clone(), clock: clock.clone(), metrics, failure: report };
-        (Self { database, cluster, jobs, failure }, writer.run(queue))
+        (Self { database, cluster, jobs, failure, erasures: AtomicU64::new(0) }, writer.run(queue))
     }
 
     /// After an error it is not known whether the change was stored: read the table again.
     /// Each table has at most one commit under way, which is what bounds the queue.
     pub async fn commit(&self, change: Change) -> Result<(), StoreError> {
+        if change.chat.iter().any(|stored| stored.message.text.is_none()) {
+            self.erasures.fetch_add(1, SeqCst);
+        }
         let (answer, result) = oneshot::channel();
         let _ = self.jobs.send(Job::Commit(Box::new(change), answer));
         result.await.unwrap_or_else(|_| Err(StoreError::Failed("the server is stopping".into())))
+    }
+
+    pub fn erasure_count(&self) -> ErasureCount {
+        let epoch = self.cluster.as_ref().map_or(0, |cluster| cluster.lease.epoch());
+        ErasureCount { here: self.erasures.load(SeqCst), epoch }
     }
 
     /// Finishes the commits under way, and takes no more.

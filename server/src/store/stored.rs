@@ -4,15 +4,14 @@
 use std::collections::BTreeMap;
 
 use rollbook_protocol::record::Record;
-use rollbook_protocol::wire::{ChatMessage, Listing, Webhook};
 use rollbook_protocol::{InputId, MemberId, Seed, TableCode};
 use serde::{Deserialize, Serialize};
 
-use super::StoreError;
+use super::{StoreError, StoredListing, StoredMessage, StoredWebhook};
 
 /// Whether a server may run on a store.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Standing {
+pub(crate) enum Lifecycle {
     #[default]
     Open,
     /// A restore has begun. It leaves this mark on a retiring backup.
@@ -23,7 +22,7 @@ pub(crate) enum Standing {
     Retired { file: String },
 }
 
-impl Standing {
+impl Lifecycle {
     pub fn is_retired(&self) -> bool {
         matches!(self, Self::Retiring | Self::Retired { .. })
     }
@@ -47,14 +46,14 @@ impl Standing {
 
 /// What must be known of a table without folding it, and what its record must not hold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Cover {
+pub(crate) struct TableMeta {
     pub seed: Seed,
     /// The clock's downtime as of the last entry.
     pub down: u64,
     /// The uptime at which to load the table, which may be early. A finished table has none.
     pub wake: Option<u64>,
-    pub listing: Option<Listing>,
-    /// There are at least this many entries. The cover is not rewritten for each.
+    pub listing: Option<StoredListing>,
+    /// There are at least this many entries. The metadata is not rewritten for each.
     pub entries: u64,
     /// The records before this one lie in long runs.
     pub packed: u64,
@@ -71,10 +70,11 @@ pub(crate) struct ChatMarks {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct NoticeSettings {
-    pub table: Option<Webhook>,
-    pub own: BTreeMap<MemberId, Webhook>,
+    pub table: Option<StoredWebhook>,
+    pub own: BTreeMap<MemberId, StoredWebhook>,
     pub mentions: BTreeMap<MemberId, String>,
-    /// The uptime of the last deadline that was warned of.
+    /// The uptime of the last deadline that was warned of. In a hold, where no deadline runs, it is
+    /// the hold's entry once its missing witnesses have been told.
     pub warned_of: Option<u64>,
 }
 
@@ -83,7 +83,7 @@ pub(crate) struct StoredChat {
     pub id: InputId,
     /// Who may read it, for good. Everybody, if absent.
     pub readers: Option<Vec<MemberId>>,
-    pub message: ChatMessage,
+    pub message: StoredMessage,
 }
 
 impl StoredChat {
@@ -103,17 +103,17 @@ pub(crate) struct Change {
     /// The next records. Or, with `repack`, whole runs that are stored already.
     pub records: Vec<Record>,
     pub repack: bool,
-    pub cover: Option<Cover>,
+    pub meta: Option<TableMeta>,
     /// New messages, and erased ones again.
     pub chat: Vec<StoredChat>,
 }
 
 impl Change {
     pub fn new(table: TableCode) -> Self {
-        Self { table, epoch: 0, records: Vec::new(), repack: false, cover: None, chat: Vec::new() }
+        Self { table, epoch: 0, records: Vec::new(), repack: false, meta: None, chat: Vec::new() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.records.is_empty() && self.cover.is_none() && self.chat.is_empty()
+        self.records.is_empty() && self.meta.is_none() && self.chat.is_empty()
     }
 }

@@ -59,11 +59,22 @@ class Arena extends Room {
   }
 }
 
-const http = createServer();
-// Rollbook pings every ten seconds too.
-const transport = new WebSocketTransport({ server: http, pingInterval: 10_000 });
+/** The fastest transport that each runtime has, and a way to learn its port. */
+async function transportHere() {
+  if (process.versions.bun) {
+    const { BunWebSockets } = await import("@colyseus/bun-websockets");
+    const transport = new BunWebSockets();
+    return { transport, port: () => Reflect.get(transport, "_server").port };
+  }
+  const http = createServer();
+  // Rollbook pings every ten seconds too.
+  const transport = new WebSocketTransport({ server: http, pingInterval: 10_000 });
+  const port = () => /** @type {import("node:net").AddressInfo} */ (http.address()).port;
+  return { transport, port };
+}
+
+const { transport, port } = await transportHere();
 const server = new Server({ transport, greet: false });
 server.define("arena", Arena);
 await server.listen(0, "127.0.0.1");
-const { port } = /** @type {import("node:net").AddressInfo} */ (http.address());
-console.log(`listening on http://127.0.0.1:${port}`);
+console.log(`listening on http://127.0.0.1:${port()}`);

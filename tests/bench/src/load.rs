@@ -8,7 +8,7 @@ use anyhow::Result;
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::task::JoinSet;
 
-use crate::players::{Player, SEATS};
+use crate::players::Player;
 use crate::socket::Socket;
 
 pub struct Seat {
@@ -49,17 +49,18 @@ pub struct Table {
     pub name: String,
     /// The players in seat order, then any spectators.
     pub seats: Vec<Seat>,
+    players: usize,
     pub moves: u64,
 }
 
 impl Table {
     pub fn new(name: impl ToString, seats: Vec<Seat>) -> Self {
-        Self { name: name.to_string(), seats, moves: 0 }
+        Self { name: name.to_string(), players: seats.len(), seats, moves: 0 }
     }
 
     /// Makes the next move, and returns when everybody has it.
     pub async fn play(&mut self) -> Result<()> {
-        let (others, from_mover) = self.seats.split_at_mut(self.moves as usize % SEATS);
+        let (others, from_mover) = self.seats.split_at_mut(self.moves as usize % self.players);
         from_mover[0].attack(self.moves).await?;
         // The mover first, who alone would hear of a refusal.
         for seat in from_mover.iter_mut().chain(others) {
@@ -77,7 +78,7 @@ impl Table {
                 self.moves += 1;
             }
             for seat in &mut self.seats {
-                for _ in 0..SEATS {
+                for _ in 0..self.players {
                     seat.hear_a_move().await?;
                 }
             }

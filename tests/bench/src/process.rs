@@ -35,22 +35,28 @@ impl Process {
         bail!("{command:?} did not start: {}", read_to_string(log)?)
     }
 
+    /// For a program that listens nowhere.
+    pub fn client(mut command: Command) -> Result<Self> {
+        Ok(Self { child: command.stdout(Stdio::null()).spawn()?, address: String::new() })
+    }
+
     pub fn cpu(&self) -> Result<Duration> {
         Ok(Stat::of(self.child.id())?.cpu)
     }
 
     pub fn resident_mib(&self) -> Result<f64> {
-        self.mib("VmRSS")
+        mib(self.child.id(), "VmRSS")
     }
 
     pub fn peak_mib(&self) -> Result<f64> {
-        self.mib("VmHWM")
+        mib(self.child.id(), "VmHWM")
     }
+}
 
-    fn mib(&self, name: &str) -> Result<f64> {
-        let kib = field(&format!("/proc/{}/status", self.child.id()), name)?;
-        Ok(kib.trim_end_matches(" kB").parse::<f64>()? / 1024.0)
-    }
+/// One of the sizes in a process's status.
+pub fn mib(pid: u32, name: &str) -> Result<f64> {
+    let kib = field(&format!("/proc/{pid}/status"), name)?;
+    Ok(kib.trim_end_matches(" kB").parse::<f64>()? / 1024.0)
 }
 
 impl Drop for Process {

@@ -11,23 +11,29 @@ use tempfile::TempDir;
 
 use crate::load::Table;
 use crate::machine::{Cores, Machine, built};
-use crate::players::{Encoding, boardgame, colyseus, relay, rollbook};
+use crate::players::rollbook::Manner;
+use crate::players::{Encoding, SEATS, boardgame, colyseus, relay, rollbook};
 use crate::postgres::Postgres;
 use crate::process::Process;
 
 const RIVALS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/rivals");
 
 /// All the load comes from one address.
-const RAISED_LIMITS: [&str; 4] = [
+const RAISED_LIMITS: [&str; 8] = [
     "--max-connections-per-address=20000",
     "--max-tables-per-address=100000",
     "--inputs-per-minute=1000000000",
     "--creations-per-minute=1000000000",
+    "--chat-bytes-per-hour=1000000000000",
+    "--record-bytes-per-hour=1000000000000",
+    "--room-bytes-per-hour=1000000000000",
+    "--max-table-bytes=1000000000000",
 ];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Contender {
     Relay,
+    RollbookBrowser,
     Rollbook,
     RollbookSigned,
     RollbookJson,
@@ -35,6 +41,7 @@ pub enum Contender {
     #[value(name = "rollbook-postgres-3")]
     RollbookPostgres3,
     Colyseus,
+    ColyseusBun,
     #[value(name = "boardgame.io")]
     Boardgame,
     #[value(name = "boardgame.io-flatfile")]
@@ -46,8 +53,11 @@ impl Contender {
         matches!(self, Self::RollbookPostgres | Self::RollbookPostgres3)
     }
 
-    pub fn encoding(self) -> Encoding {
-        if self == Self::RollbookJson { Encoding::Json } else { Encoding::Bincode }
+    pub fn manner(self) -> Manner {
+        let compact = self == Self::RollbookBrowser;
+        let is_json = compact || self == Self::RollbookJson;
+        let encoding = if is_json { Encoding::Json } else { Encoding::Bincode };
+        Manner { encoding, signed: compact || self == Self::RollbookSigned, compact }
     }
 }
 
@@ -100,7 +110,9 @@ impl Server {
     async fn table(&self, http: &reqwest::Client, number: usize) -> Result<Table> {
         match self.contender {
             Contender::Relay => relay::table(self.address(), number).await,
-            Contender::Colyseus => colyseus::table(http, self.address()).await,
+            Contender::Colyseus | Contender::ColyseusBun => {
+                colyseus::table(http, self.address()).await
+            }
             Contender::Boardgame | Contender::BoardgameFlatFile => {
                 boardgame::table(http, self.address()).await
             }
@@ -108,8 +120,7 @@ impl Server {
                 // As a load balancer would, this spreads each table's players over all the nodes.
                 let mut nodes: Vec<_> = self.nodes.iter().map(|node| &*node.address).collect();
                 nodes.rotate_left(number % self.nodes.len());
-                let signed = contender == Contender::RollbookSigned;
-                rollbook::table(&nodes, contender.encoding(), signed).await
+                rollbook::table(&nodes, contender.manner(), SEATS).await
             }
         }
     }
@@ -121,16 +132,17 @@ fn start_node(
     database: Option<&Postgres>,
     folder: &Path,
 ) -> Result<Process> {
-    let node = |script: &str| {
+    let run = |runtime: &str, script: &str| {
         let mut command =
-            machine.command(Cores::Server, format!("{RIVALS}/node_modules/.bin/node"));
+            machine.command(Cores::Server, format!("{RIVALS}/node_modules/.bin/{runtime}"));
         command.arg(format!("{RIVALS}/{script}")).env("NODE_ENV", "production");
         command
     };
     let mut command = match contender {
         Contender::Relay => machine.command(Cores::Server, std::env::current_exe()?),
-        Contender::Colyseus => node("colyseus.js"),
-        Contender::Boardgame | Contender::BoardgameFlatFile => node("boardgame.cjs"),
+        Contender::Colyseus => run("node", "colyseus.js"),
+        Contender::ColyseusBun => run("bun", "colyseus.js"),
+        Contender::Boardgame | Contender::BoardgameFlatFile => run("node", "boardgame.cjs"),
         _ => return start_rollbook(machine, Cores::Server, database, folder),
     };
     command.args((contender == Contender::Relay).then_some("--relay"));

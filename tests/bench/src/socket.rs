@@ -1,5 +1,7 @@
 //! The client's end of a WebSocket.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use anyhow::{Result, bail};
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
@@ -10,6 +12,13 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 /// tungstenite clears its whole read buffer for each read, so a small one is faster.
 pub fn config() -> WebSocketConfig {
     WebSocketConfig::default().read_buffer_size(4096)
+}
+
+static RECEIVED: AtomicUsize = AtomicUsize::new(0);
+
+/// In the messages of all sockets so far, without their frames' headers.
+pub fn bytes_received() -> usize {
+    RECEIVED.load(Relaxed)
 }
 
 pub struct Socket(WebSocketStream<TcpStream>);
@@ -33,6 +42,7 @@ impl Socket {
         loop {
             match self.0.next().await.transpose()? {
                 Some(message @ (Message::Text(_) | Message::Binary(_))) => {
+                    RECEIVED.fetch_add(message.len(), Relaxed);
                     return Ok(message.into_data());
                 }
                 Some(Message::Close(_)) | None => bail!("the server hung up"),

@@ -1,12 +1,17 @@
 //! Real nodes on a real PostgreSQL. `tests/postgres` runs these.
 
+mod certificates;
 mod faults;
+mod holds;
 mod nodes;
+mod outages;
 mod players;
+mod rooms;
 mod serving;
 mod starting;
 #[path = "../../../server/src/store/postgres/throwaway.rs"]
 mod throwaway;
+mod upkeep;
 mod wire;
 
 use std::time::{Duration, Instant, SystemTime};

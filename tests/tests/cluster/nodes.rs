@@ -19,7 +19,11 @@ pub struct Node {
 impl Node {
     /// `store` is `--data` or `--database`, and its value.
     pub fn start(store: [&str; 2]) -> Self {
-        let mut process = spawn(&[store[0], store[1], "--listen", "127.0.0.1:0"]);
+        Self::start_with(store, &[])
+    }
+
+    fn start_with(store: [&str; 2], flags: &[&str]) -> Self {
+        let mut process = spawn(&[&store[..], &["--listen", "127.0.0.1:0"], flags].concat());
         let port = process.wait_for("listening on ").rsplit(':').next().unwrap().parse().unwrap();
         Self { process, port, store: store.map(String::from) }
     }
@@ -51,6 +55,8 @@ pub struct Cluster {
     pub nodes: Vec<Node>,
     pub cables: Vec<Wire>,
     pub database: Throwaway,
+    /// Where the others reach each node, if not directly.
+    inlet_ports: Vec<u16>,
 }
 
 impl Cluster {
@@ -65,7 +71,23 @@ impl Cluster {
             nodes.push(Node::start(["--database", &database.url_at(cable.port)]));
             cables.push(cable);
         }
-        Self { nodes, cables, database }
+        Self { nodes, cables, database, inlet_ports: Vec::new() }
+    }
+
+    /// Each node is reached by the others through a wire.
+    pub async fn with_inlets() -> (Self, Vec<Wire>) {
+        let (database, mut nodes, mut inlets) = (Throwaway::start(), Vec::new(), Vec::new());
+        for _ in 0..3 {
+            let inlet = Wire::to(vec![0]).await;
+            let address = format!("127.0.0.1:{}", inlet.port);
+            let flags = ["--advertise", &address, "--silence-time", "5s"];
+            let node = Node::start_with(["--database", &database.url()], &flags);
+            inlet.retarget(vec![node.port]);
+            nodes.push(node);
+            inlets.push(inlet);
+        }
+        let inlet_ports = inlets.iter().map(|inlet| inlet.port).collect();
+        (Self { nodes, cables: Vec::new(), database, inlet_ports }, inlets)
     }
 
     pub fn ports(&self) -> Vec<u16> {
@@ -78,7 +100,8 @@ impl Cluster {
             "SELECT address FROM rollbook.tables JOIN rollbook.nodes ON epoch = owner
              WHERE code = '{table}' AND NOT lapsed"
         ));
-        self.nodes.iter().position(|node| address == format!("127.0.0.1:{}", node.port))
+        let ports = if self.inlet_ports.is_empty() { &self.ports() } else { &self.inlet_ports };
+        ports.iter().position(|port| address == format!("127.0.0.1:{port}"))
     }
 
     /// Checks the store, and that no node has panicked or logged the password.

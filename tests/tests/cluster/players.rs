@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::time::Duration;
 
-use rollbook_client::{Home, Role, ServerUrl, Session, Update};
+use rollbook_client::{Home, Play, Role, ServerUrl, Session, Update};
 use rollbook_protocol::audit::{Expected, Verdict, audit};
 use rollbook_protocol::game::{Bot, Games};
 use rollbook_protocol::record::{Entry, Input, Record};
@@ -20,18 +20,21 @@ use crate::{get, now, until};
 
 type Options = &'static [(&'static str, &'static str)];
 
-const GAMES: [(&str, usize, Options); 4] = [
-    ("follow-the-leader", 6, &[]),
-    ("hunger-games", 3, &[("preset", "quick")]),
-    ("swarm", 3, &[]),
-    ("team-war", 4, &[("day_limit", "8")]),
+/// Each game with its seats, its options, and how many moves it outlasts whatever the dice do.
+const GAMES: [(&str, usize, Options, u64); 4] = [
+    ("follow-the-leader", 6, &[], 5),
+    ("hunger-games", 3, &[("preset", "quick")], 1),
+    ("swarm", 3, &[], 1),
+    ("team-war", 4, &[("day_limit", "8")], 4),
 ];
 
 /// What the players at one table share.
 #[derive(Default)]
 struct Pace {
-    /// Moves are rationed, so that the game outlasts the faults. Chat is not.
+    /// Moves are rationed, so that each fault meets some. Chat is not.
     ration: AtomicU64,
+    /// The game must outlast the faults, so past this many moves the host only rolls free dice.
+    safe_moves: AtomicU64,
     under_way: AtomicU64,
     moves: AtomicU64,
     /// The time on the latest move.
@@ -66,7 +69,7 @@ impl Club {
             balancers.push(Wire::to(preferring(ports, first)).await);
         }
         let mut tables = Vec::new();
-        for (index, (game, seats, options)) in GAMES.into_iter().enumerate() {
+        for (index, (game, seats, options, safe_moves)) in GAMES.into_iter().enumerate() {
             let places = (0..seats).map(|seat| {
                 let port = balancers[(index + seat) % 3].port;
                 let home = Home::open(homes.path().join(format!("{game}-{seat}"))).unwrap();
@@ -74,7 +77,9 @@ impl Club {
             });
             let options = options.iter().map(|&(key, value)| (key.into(), value.into())).collect();
             let settings = Settings { game: game.into(), options, ..Settings::default() };
-            tables.push(Table::start(&settings, places.collect()).await);
+            let table = Table::start(&settings, places.collect()).await;
+            table.pace.safe_moves.store(safe_moves, SeqCst);
+            tables.push(table);
         }
         let club = Self { tables, balancers, _homes: homes };
         club.play_on().await;
@@ -114,7 +119,10 @@ impl Club {
 
     /// Plays to the end, checks all that the players saw against `server`, and gives the records.
     pub async fn finish(self, server: &str) -> Vec<Vec<Entry>> {
-        self.tables.iter().for_each(|table| table.pace.ration.store(u64::MAX, SeqCst));
+        for table in &self.tables {
+            table.pace.safe_moves.store(u64::MAX, SeqCst);
+            table.pace.ration.store(u64::MAX, SeqCst);
+        }
         let mut all = Vec::new();
         for table in self.tables {
             all.push(table.finish(server).await);
@@ -137,7 +145,7 @@ impl Table {
             sessions.push(session);
         }
         let host = &mut sessions[0];
-        let sent = host.act(rollbook_client::Play::words("start")).unwrap();
+        let sent = host.act(Play::words("start")).unwrap();
         let opening = host.answer(sent).await.unwrap().unwrap() as usize + 1;
         let token = host.private_link().unwrap().credentials.unwrap().token;
         let (code, pace) = (host.about().table, Arc::<Pace>::default());
@@ -173,6 +181,10 @@ impl Table {
     }
 }
 
+fn take(from: &AtomicU64) -> bool {
+    from.fetch_update(SeqCst, SeqCst, |left| left.checked_sub(1)).is_ok()
+}
+
 /// Gives the session, and all that the server took from it as chat.
 async fn play(mut session: Session, seat: usize, pace: Arc<Pace>) -> (Session, Vec<String>) {
     let (mut bot, mut said) = (Bot::new(Hash([seat as u8; 32])), Vec::new());
@@ -180,15 +192,16 @@ async fn play(mut session: Session, seat: usize, pace: Arc<Pace>) -> (Session, V
     let mut chatter = tokio::time::interval(Duration::from_millis(250));
     chatter.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     while !is_over || waiting.is_some() {
-        let take = |left: u64| left.checked_sub(1);
-        if waiting.is_none()
-            && pace.ration.load(SeqCst) > 0
-            && let Some(words) = session.suggest(&mut bot)
-            && pace.ration.fetch_update(SeqCst, SeqCst, take).is_ok()
-        {
-            pace.under_way.fetch_add(1, SeqCst);
-            session.act(words).unwrap();
-            waiting = Some(None);
+        if waiting.is_none() && pace.ration.load(SeqCst) > 0 {
+            let words = match pace.safe_moves.load(SeqCst) {
+                0 => (seat == 0).then(|| Play::words("roll d20")),
+                _ => session.suggest(&mut bot).filter(|_| take(&pace.safe_moves)).map(Play::from),
+            };
+            if let Some(words) = words.filter(|_| take(&pace.ration)) {
+                pace.under_way.fetch_add(1, SeqCst);
+                session.act(words).unwrap();
+                waiting = Some(None);
+            }
         }
         tokio::select! {
             update = session.next() => match update.unwrap() {

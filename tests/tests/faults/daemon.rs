@@ -56,6 +56,19 @@ impl Daemon {
         get(self.address, path, "")
     }
 
+    /// Sends a request, and leaves its answer unread.
+    pub fn ask(&self, path: &str) -> TcpStream {
+        request(self.address, path, "")
+    }
+
+    /// Resident bytes, on Linux.
+    pub fn memory(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id()));
+        let status = status.expect("the server is running");
+        let resident = status.split_once("VmRSS:").expect("the server is running").1;
+        1024 * resident.split_whitespace().next().unwrap().parse::<u64>().unwrap()
+    }
+
     pub fn metric(&self, name: &str) -> f64 {
         let (text, prefix) = (self.get("/metrics").1, format!("rollbook_{name} "));
         text.lines().find_map(|line| line.strip_prefix(&prefix)).expect(name).parse().unwrap()
@@ -74,12 +87,18 @@ pub fn connect(address: SocketAddr) -> std::io::Result<TcpStream> {
     Ok(stream)
 }
 
+/// In HTTP/1.0, a streamed body comes as it is, and ends with the connection.
+fn request(address: SocketAddr, path: &str, headers: &str) -> TcpStream {
+    let mut stream = connect(address).unwrap();
+    let request = format!("GET {path} HTTP/1.0\r\nhost: {address}\r\n{headers}\r\n");
+    stream.write_all(request.as_bytes()).unwrap();
+    stream
+}
+
 /// The status and the body. Each of `headers` ends its line.
 pub fn get(address: SocketAddr, path: &str, headers: &str) -> (u16, String) {
-    let (mut stream, mut response) = (connect(address).unwrap(), String::new());
-    let request = format!("GET {path} HTTP/1.1\r\nhost: {address}\r\nconnection: close\r\n");
-    stream.write_all(format!("{request}{headers}\r\n").as_bytes()).unwrap();
-    stream.read_to_string(&mut response).unwrap();
+    let mut response = String::new();
+    request(address, path, headers).read_to_string(&mut response).unwrap();
     let (head, body) = response.split_once("\r\n\r\n").expect("an HTTP response");
     (head[9..12].parse().unwrap(), body.into())
 }

@@ -15,11 +15,12 @@ use rollbook_tests::{Running, wait_until};
 use crate::daemon::{Daemon, get, server, tree};
 use crate::peer::{Peer, manual, refused};
 
-fn contents(folder: &Path) -> Vec<(PathBuf, Option<Vec<u8>>)> {
-    tree(folder).into_iter().map(|path| (path.clone(), fs::read(path).ok())).collect()
+pub fn contents(folder: &Path) -> Vec<(PathBuf, Option<Vec<u8>>)> {
+    let kept = tree(folder).into_iter().filter(|path| !path.ends_with("admin.sock"));
+    kept.map(|path| (path.clone(), fs::read(path).ok())).collect()
 }
 
-fn plays_to_the_end(host: &mut Peer, address: std::net::SocketAddr) {
+pub fn plays_to_the_end(host: &mut Peer, address: std::net::SocketAddr) {
     host.come_back(address).unwrap();
     host.play("start").unwrap();
     host.read_until(|host| host.state().outcome().is_some());
@@ -95,8 +96,10 @@ fn a_log_that_has_rolled_back_is_refused_rather_than_forked() {
     drop(daemon);
     damage_log(folder.path(), "the middle of the log");
     for _start in 0..2 {
+        let before = contents(folder.path());
         let refusal = Running::spawn(&mut server(folder.path(), "")).wait().exits(1);
-        refusal.says("has lost its last").says("Restore a backup");
+        refusal.says("database is damaged").says("rollbook-server salvage");
+        assert!(contents(folder.path()) == before);
     }
 }
 
@@ -149,7 +152,7 @@ fn a_second_server_is_refused_and_changes_nothing() {
 fn a_newer_format_is_refused_and_nothing_changes() {
     let folder = tempfile::tempdir().unwrap();
     drop(Daemon::on(folder.path(), ""));
-    for (stamp, why) in [("rollbook data 2\n", "from a newer Rollbook"), ("?", "not Rollbook's")] {
+    for (stamp, why) in [("rollbook data 3\n", "from a newer Rollbook"), ("?", "not Rollbook's")] {
         fs::write(folder.path().join("FORMAT"), stamp).unwrap();
         let before = contents(folder.path());
         Running::spawn(&mut server(folder.path(), "")).wait().exits(1).says(why);

@@ -54,6 +54,8 @@ fn fill_and_free(flags: &str, spare: u64) {
             daemon.process.kill();
         }
         fs::remove_file(&ballast).unwrap();
+        // Or the power cut could bring it back.
+        File::open(mount.root()).unwrap().sync_all().unwrap();
         if round == 1 {
             daemon = Daemon::on(&mount.data(), flags);
         }

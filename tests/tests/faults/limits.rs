@@ -162,7 +162,11 @@ fn connections_in_all_and_by_address() {
         let daemon = Daemon::new(flags);
         let (first, _second) = (Peer::at(daemon.address), Peer::at(daemon.address));
         // Nobody but a trusted proxy can claim another address.
-        refused(Peer::offline().connect_for(daemon.address, Some("192.0.2.1")), Limit, "");
+        refused(
+            Peer::offline().connect_for(daemon.address, Some("192.0.2.1")),
+            Limit,
+            "limit of 2 connections",
+        );
         let (status, body) = daemon.get("/");
         assert!(status == 429 && body.contains("limit of 2 connections"), "{body}");
         drop(first);
@@ -188,7 +192,7 @@ fn behind_a_trusted_proxy_each_client_counts_alone() {
         "2001:db8::2",
     ];
     for client in the_same_again {
-        refused(open(client), Limit, "");
+        refused(open(client), Limit, "Your address has reached its limit");
     }
     open("192.0.2.1, 2001:db8:0:1::1").unwrap();
 }

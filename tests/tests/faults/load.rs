@@ -96,6 +96,29 @@ impl Load {
     }
 }
 
+/// Plays one game at a person's pace, with chat, wherever the server is after each fault.
+pub fn play_slowly(settings: Settings, address: impl Fn() -> SocketAddr) -> Peer {
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(400));
+    let mut table = Table::new(settings);
+    let mut play_on = || {
+        table.come_back(address())?;
+        while table.peer.state().outcome().is_none() {
+            table.peer.say(&"Good luck! ".repeat(180))?;
+            table.unanswered = Some(table.next_input(true));
+            table.settle()?;
+            pause();
+        }
+        Ok(())
+    };
+    let began = std::time::Instant::now();
+    while let Err(stop) = play_on() {
+        check_stop(&stop);
+        assert!(began.elapsed() < 3 * rollbook_tests::PATIENCE, "the server is gone");
+        pause();
+    }
+    table.peer
+}
+
 fn check_stop(stop: &Stop) {
     if let Stop::Refused(refusal) = stop {
         assert_eq!(refusal.kind, RefusalKind::Unavailable, "something was lost: {refusal}");
@@ -129,8 +152,9 @@ impl Host {
 
     fn next_settings(&self) -> Settings {
         let games = Games::stock();
-        let turn = (self.number + self.finished.len()) % games.newest().count();
-        let in_turn = games.newest().nth(turn).unwrap();
+        let playable = || games.newest().filter(|rules| !rules.info().is_run_by_host());
+        let turn = (self.number + self.finished.len()) % playable().count();
+        let in_turn = playable().nth(turn).unwrap();
         // A full Hunger Games starts with an entry of about 8 KB.
         let wants_large = self.large && self.finished.len().is_multiple_of(2);
         let info = if wants_large { games.find("hunger-games").unwrap() } else { in_turn }.info();

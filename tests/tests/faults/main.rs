@@ -1,19 +1,25 @@
 //! The real server under faults, at its limits, and as an operator runs it.
 //!
-//! The ignored tests need root or libfaketime: `tests/faults/privileged.sh` runs them.
+//! The ignored tests need root or libfaketime: `tests/faults/privileged.sh` runs them. The soak
+//! has `tests/faults/soak.sh`.
 
 mod crashes;
 mod daemon;
 mod damage;
 mod downtime;
+mod exports;
 mod full_disk;
 mod garbage;
+mod growth;
 mod limits;
 mod load;
 mod mount;
 mod operating;
 mod peer;
 mod players;
+mod salvage;
+mod soak;
+mod upkeep;
 
 use std::hash::{BuildHasher, RandomState};
 

@@ -130,3 +130,21 @@ fn files_are_private_whatever_the_umask() {
         }
     }
 }
+
+#[test]
+fn a_file_is_not_sent_again_for_a_tag_that_the_browser_has() {
+    use std::io::{Read, Write};
+
+    let daemon = Daemon::new("");
+    let (mut stream, mut head) = (crate::daemon::connect(daemon.address).unwrap(), String::new());
+    stream.write_all(b"HEAD / HTTP/1.0\r\n\r\n").unwrap();
+    stream.read_to_string(&mut head).unwrap();
+    let tag = head.lines().find_map(|line| line.strip_prefix("etag: W/")).unwrap();
+    let status = |known: &str| {
+        crate::daemon::get(daemon.address, "/", &format!("if-none-match: {known}\r\n")).0
+    };
+    for known in [tag, &format!("W/{tag}"), &format!("\"old\", W/{tag}"), "*"] {
+        assert_eq!(status(known), 304, "{known}");
+    }
+    assert_eq!(status("W/\"old\""), 200);
+}

@@ -88,7 +88,7 @@ async fn an_erased_post_is_gone_and_the_game_still_audits() {
     assert!(
         summary.contains("She swings.")
             && summary.contains("[spoiler")
-            && !summary.contains("[b]ducks"),
+            && summary.contains("He [b]ducks[/b]."),
         "{summary}"
     );
 

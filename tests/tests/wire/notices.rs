@@ -2,16 +2,20 @@
 
 use std::time::{Duration, Instant};
 
+use rollbook_protocol::wire::{RoomNotice, Webhook};
+use rollbook_tests::{Identity, Visitor};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 
+use crate::holds::{at, witnessed_game};
 use crate::script::{PATIENCE, Script, Site, assert_refused, unique};
 
 struct Receiver {
     origin: String,
-    requests: mpsc::UnboundedReceiver<(Value, Instant)>,
+    /// Each one's body, time and first line.
+    requests: mpsc::UnboundedReceiver<(Value, Instant, String)>,
 }
 
 impl Receiver {
@@ -32,8 +36,8 @@ impl Receiver {
                     .unwrap_or("0");
                 let mut body = vec![0; length.parse().unwrap()];
                 stream.read_exact(&mut body).await.unwrap();
-                let _ = sender
-                    .send((serde_json::from_slice(&body).unwrap_or_default(), Instant::now()));
+                let (body, line) = (serde_json::from_slice(&body), head.lines().next().unwrap());
+                let _ = sender.send((body.unwrap_or_default(), Instant::now(), line.into()));
                 if answer.is_empty() {
                     unanswered.push(stream);
                 } else {
@@ -47,7 +51,7 @@ impl Receiver {
         Self { origin, requests }
     }
 
-    async fn timed(&mut self) -> (Value, Instant) {
+    async fn timed(&mut self) -> (Value, Instant, String) {
         tokio::time::timeout(PATIENCE, self.requests.recv()).await.expect("a notice").unwrap()
     }
 
@@ -85,6 +89,15 @@ async fn duel(
     let (ann, bob) =
         (site.join(&host.table, "Ann").await, site.join(&host.table, "@everyone").await);
     (host, ann, bob)
+}
+
+/// The host of a new table with the newest rules.
+async fn open(site: &Site, settings: Value) -> Script {
+    let mut host = site.connect_2("", &unique(32)).await;
+    let open = json!({"token": host.token, "setup": {"settings": settings}});
+    host.table = host.ask("open", open).await.unwrap()["about"]["table"].as_str().unwrap().into();
+    host.subscribe(0).await;
+    host
 }
 
 async fn wait_for_metric(site: &Site, line: &str) {
@@ -219,11 +232,81 @@ async fn retries_wait_as_asked_and_stop_after_four() {
     let mut receiver = Receiver::new(answers.map(String::from).into()).await;
     let site = site(&[&receiver]).await;
     duel(&site, &receiver, "slack", 3_600_000).await.0.play("start").await.unwrap();
-    let ((first, asked_at), (second, retried_at)) =
+    let ((first, asked_at, _), (second, retried_at, _)) =
         (receiver.timed().await, receiver.timed().await);
     assert!(first == second && retried_at - asked_at >= Duration::from_millis(2500));
     wait_for_metric(&site, "rollbook_notices_failed_total 1").await;
     assert_eq!(receiver.requests.len(), 2);
+}
+
+#[tokio::test]
+async fn a_dead_webhook_is_never_used_again_and_whoever_set_it_is_told() {
+    let mut receiver = Receiver::new(vec!["404 Not Found".into()]).await;
+    let site = site(&[&receiver]).await;
+    let (mut host, mut ann, mut bob) = duel(&site, &receiver, "discord", 3_600_000).await;
+    set(&mut ann, json!({"own_webhook": receiver.webhook("discord")})).await.unwrap();
+    let (mut other_host, ..) = duel(&site, &receiver, "discord", 3_600_000).await;
+    host.play("start").await.unwrap();
+    receiver.next().await;
+    other_host.play("start").await.unwrap();
+    for (owner, whose) in
+        [(&mut host, "The table's"), (&mut ann, "Your"), (&mut other_host, "The table's")]
+    {
+        while owner.chat().is_empty() {
+            owner.hear("chat").await;
+        }
+        let told = format!("{whose} webhook is turned off, because it answered 404");
+        assert!(owner.chat()[0].starts_with(&told), "{:?}", owner.chat());
+    }
+    bob.sync().await;
+    assert!(bob.chat().is_empty());
+    let again = set(&mut host, json!({"table_webhook": receiver.webhook("discord")})).await;
+    assert_refused(again, "illegal", "answered 404");
+
+    let site = site.restart().await;
+    let mut host = site.follow(&host.table, &host.token).await;
+    assert_eq!(host.chat().len(), 1);
+    host.play("nudge").await.unwrap();
+    set(&mut host, json!({"table_webhook": receiver.webhook("json")})).await.unwrap();
+    assert_eq!(receiver.next().await["kind"], "your_move", "nothing came before it");
+}
+
+#[tokio::test]
+async fn a_global_limit_holds_back_every_webhook_of_its_host() {
+    let limit = "429 Too Many Requests\r\nretry-after: 4\r\nx-ratelimit-global: true";
+    let mut receiver = Receiver::new(vec!["204 No Content".into(), limit.into()]).await;
+    let site = site(&[&receiver]).await;
+    let (mut host, mut ann, _bob) = duel(&site, &receiver, "json", 3_600_000).await;
+    host.play("start").await.unwrap();
+    host.play("nudge").await.unwrap();
+    receiver.next().await;
+    let limited_at = receiver.timed().await.1;
+    // Until the server has read the answer.
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    let own = json!({"url": format!("{}/hook/other", receiver.origin), "format": "json"});
+    set(&mut ann, json!({"own_webhook": own})).await.unwrap();
+    host.play("nudge").await.unwrap();
+    assert!(receiver.timed().await.1 - limited_at >= Duration::from_secs(4));
+}
+
+#[tokio::test]
+async fn the_threads_of_a_webhook_get_their_own_notices_at_its_pace() {
+    let mut receiver = Receiver::new(vec![]).await;
+    let site = site(&[&receiver]).await;
+    let (mut host, mut ann, _bob) = duel(&site, &receiver, "discord", 3_600_000).await;
+    let origin = receiver.origin.clone();
+    let thread = |id| json!({"url": format!("{origin}/hook?thread_id={id}"), "format": "discord"});
+    assert_refused(
+        set(&mut ann, json!({"own_webhook": thread("dice")})).await,
+        "illegal",
+        "number",
+    );
+    set(&mut ann, json!({"own_webhook": thread("11")})).await.unwrap();
+    set(&mut host, json!({"table_webhook": thread("22")})).await.unwrap();
+    host.play("start").await.unwrap();
+    let (first, second) = (receiver.timed().await, receiver.timed().await);
+    assert!(first.2.contains("/hook?thread_id=11 ") && second.2.contains("/hook?thread_id=22 "));
+    assert!(second.1 - first.1 >= Duration::from_secs(1));
 }
 
 #[tokio::test]
@@ -245,4 +328,182 @@ async fn a_receiver_that_never_answers_holds_up_no_move_and_no_other_receiver() 
         site.get("/metrics").await.1.contains("rollbook_notices_failed_total 0"),
         "the first is still being tried"
     );
+}
+
+#[tokio::test]
+async fn a_channel_can_follow_a_game_by_its_narration_and_recaps() {
+    let mut receiver = Receiver::new(vec![]).await;
+    let site = site(&[&receiver]).await;
+    let mut host = open(&site, json!({"game": "follow-the-leader", "pace": "post"})).await;
+    let url = format!("{}/hook#recaps", receiver.origin);
+    set(&mut host, json!({"table_webhook": {"url": url, "format": "json"}})).await.unwrap();
+    set(&mut host, json!({"mention": "1234"})).await.unwrap();
+    for text in ["It was a dark night.", "The crown lay in the dust."] {
+        let post = json!({"text": text, "salt": unique(16)});
+        host.act(json!({"intent": {"words": "narrate"}, "post": post})).await.unwrap();
+    }
+    let (notice, _, request) = receiver.timed().await;
+    assert_eq!((&notice["kind"], request.as_str()), (&json!("narration"), "POST /hook HTTP/1.1"));
+    assert_eq!(notice["players"][0]["mention"], Value::Null);
+    assert_eq!(receiver.next().await["text"], "The crown lay in the dust.");
+
+    host.play("add-bots 3").await.unwrap();
+    host.play("start").await.unwrap();
+    let mut recaps = Vec::new();
+    while !recaps.last().is_some_and(|text: &String| text.contains("\n1st: ")) {
+        let notice = receiver.next().await;
+        recaps.extend((notice["kind"] == "recap").then(|| notice["text"].as_str().unwrap().into()));
+    }
+    assert!(recaps[0].starts_with("Round 1: ") && !recaps.concat().contains("secretly"));
+    host.sync().await;
+    assert_eq!(host.view()["table"]["board"]["round"], recaps.len());
+    let path = format!("/api/tables/{}/summary?format=markdown", host.table);
+    let told = site.get(&path).await.1;
+    assert!(told.contains("**The host narrates:**\n> It was a dark night."), "{told}");
+}
+
+#[tokio::test]
+async fn a_rooms_webhook_and_mentions_serve_its_tables() {
+    let mut receiver = Receiver::new(Vec::new()).await;
+    let site = site(&[&receiver]).await;
+    let mut visitor = Visitor::connect(&site.url(), true).await;
+    let (ann, bob) = (Identity::new("Ann"), Identity::new("Bob"));
+    let room = visitor.found(&ann, "Dice Club").await.unwrap();
+    for member in [&ann, &bob] {
+        visitor.join(room, member).await.unwrap();
+    }
+    let webhook: Webhook = serde_json::from_value(receiver.webhook("json")).unwrap();
+    let webhook = RoomNotice::RoomWebhook(Some(webhook));
+    let refusal = visitor.notify(room, &bob, webhook.clone()).await.unwrap_err();
+    assert!(refusal.reason.contains("Only an owner"));
+    visitor.notify(room, &ann, webhook).await.unwrap();
+    visitor.notify(room, &bob, RoomNotice::Mention(Some("4242".into()))).await.unwrap();
+
+    let host = visitor.duel(room, &ann, &bob).await;
+    let sign_up = receiver.next().await;
+    assert_eq!(sign_up["kind"], "sign_up");
+    assert_eq!(sign_up["url"], format!("https://dice.example/t/{}", host.table));
+    let players = json!([{"name": "Ann", "mention": null}, {"name": "Bob", "mention": "4242"}]);
+    assert_eq!(receiver.next().await["players"], players);
+    visitor.command(host, "kick Bob").await.unwrap();
+    assert_eq!(receiver.next().await["kind"], "result");
+    let standings = receiver.next().await;
+    assert_eq!(standings["text"], "Dice Club, Season 1: 1. Ann (1 point), 2. Bob (0 points).");
+    assert_eq!(standings["url"], format!("https://dice.example/r/{room}"));
+}
+
+#[tokio::test]
+async fn a_rooms_dead_webhook_is_turned_off_and_the_host_is_told() {
+    let mut receiver = Receiver::new(vec!["404 Not Found".into()]).await;
+    let site = site(&[&receiver]).await;
+    let (mut visitor, ann) = (Visitor::connect(&site.url(), true).await, Identity::new("Ann"));
+    let room = visitor.found(&ann, "Dice Club").await.unwrap();
+    let webhook: Webhook = serde_json::from_value(receiver.webhook("json")).unwrap();
+    let setting = RoomNotice::RoomWebhook(Some(webhook));
+    visitor.notify(room, &ann, setting.clone()).await.unwrap();
+    let seat = visitor.host(room, &ann).await.unwrap();
+    assert_eq!(receiver.next().await["kind"], "sign_up");
+
+    let token = json!(seat.token);
+    let mut host = site.connect_2(&seat.table.to_string(), token.as_str().unwrap()).await;
+    host.subscribe(0).await;
+    while host.chat().is_empty() {
+        host.hear("chat").await;
+    }
+    assert!(host.chat()[0].starts_with("The room's webhook is turned off"), "{:?}", host.chat());
+    let refusal = visitor.notify(room, &ann, setting).await.unwrap_err();
+    assert!(refusal.reason.contains("does not work"), "{refusal}");
+
+    // A restart forgets which webhooks are dead, so only the room's setting keeps this one quiet.
+    let site = site.restart().await;
+    let mut visitor = Visitor::connect(&site.url(), true).await;
+    visitor.host(room, &ann).await.unwrap();
+    let mut marker = open(&site, json!({"game": "swarm"})).await;
+    set(&mut marker, json!({"table_webhook": receiver.webhook("json")})).await.unwrap();
+    marker.play("abort").await.unwrap();
+    assert_eq!(receiver.next().await["kind"], "result");
+}
+
+#[tokio::test]
+async fn a_rematch_keeps_the_webhook_for_its_host_only() {
+    let mut receiver = Receiver::new(Vec::new()).await;
+    let site = site(&[&receiver]).await;
+    let (earlier, ann, _bob) = duel(&site, &receiver, "json", 3_600_000).await;
+    let mut host = site.connect_2("", &unique(32)).await;
+    let open = |token: &str| {
+        let (setup, of) = (
+            json!({"settings": {"game": "swarm"}}),
+            json!({"table": earlier.table, "token": token}),
+        );
+        json!({"id": unique(16), "token": host.token, "setup": setup, "rematch_of": of})
+    };
+    let (as_a_player, as_its_host) = (open(&ann.token), open(&earlier.token));
+    assert_refused(host.ask("open", as_a_player).await, "forbidden", "Only a table's host");
+    // A retry announces nothing.
+    for _ in 0..2 {
+        let created = host.ask("open", as_its_host.clone()).await.unwrap();
+        host.table = created["about"]["table"].as_str().unwrap().into();
+    }
+    assert_eq!(receiver.next().await["text"], "Sign-up is open for a rematch.");
+    host.subscribe(0).await;
+    host.play("abort").await.unwrap();
+    let result = receiver.next().await;
+    assert_eq!((&result["kind"], &result["table"]), (&json!("result"), &json!(host.table)));
+}
+
+#[tokio::test]
+async fn the_host_is_told_once_a_prompt_that_a_ruling_is_due_and_not_what_it_is() {
+    let mut receiver = Receiver::new(vec![]).await;
+    let site = site(&[&receiver]).await;
+    let settings = json!({"game": "hunger-games", "pace": "post", "options": {"gifts": "host"}});
+    let mut host = open(&site, settings).await;
+    set(&mut host, json!({"own_webhook": receiver.webhook("json")})).await.unwrap();
+    set(&mut host, json!({"mention": "1234"})).await.unwrap();
+    let _players = (site.join(&host.table, "Ann").await, site.join(&host.table, "Bob").await);
+    host.play("start").await.unwrap();
+    let notice = receiver.next().await;
+    assert_eq!(notice["kind"], "ruling_due");
+    assert_eq!(notice["text"], "A ruling by the host is due.");
+    assert_eq!(notice["players"], json!([{"name": "Host", "mention": "1234"}]));
+
+    // Bob's roll still waits, in this prompt and in the next.
+    host.play("no-gift Ann").await.unwrap();
+    let post = json!({"text": "The gong sounds.", "salt": unique(16)});
+    host.act(json!({"intent": {"words": "narrate"}, "post": post})).await.unwrap();
+    assert_eq!(receiver.next().await["kind"], "narration");
+    host.play("force").await.unwrap();
+    assert_eq!(receiver.next().await["kind"], "ruling_due");
+}
+
+#[tokio::test]
+async fn a_missing_witness_is_told_once_and_the_host_can_still_abort() {
+    let mut receiver = Receiver::new(vec![]).await;
+    let site = Site::with(|config| {
+        config.webhook_hosts = vec![receiver.origin.clone()];
+        config.limits.witness_grace = Duration::from_millis(100);
+    })
+    .await;
+    let witness = Identity::new("Wit");
+    let (mut host, players) = witnessed_game(&site, &witness).await;
+    let token = json!(at(&witness, &host).token);
+    let mut wit = site.connect_2(&host.table, token.as_str().unwrap()).await;
+    wit.subscribe(0).await;
+    set(&mut wit, json!({"mention": "1234"})).await.unwrap();
+    set(&mut host, json!({"table_webhook": receiver.webhook("json")})).await.unwrap();
+    assert_eq!(receiver.next().await["kind"], "your_move");
+    host.play("roll d6").await.unwrap();
+    let notice = receiver.next().await;
+    assert_eq!(
+        (&notice["kind"], &notice["players"], &notice["deadline"]),
+        (&json!("witness_missing"), &json!([{"name": "Wit", "mention": "1234"}]), &Value::Null)
+    );
+
+    let site = site.restart().await;
+    let mut ann = site.connect_2(&host.table, &players[0].token).await;
+    ann.subscribe(0).await;
+    assert_refused(ann.play("pass").await, "held", "Wit");
+    let mut host = site.connect_2(&host.table, &host.token).await;
+    host.subscribe(0).await;
+    host.play("abort").await.unwrap();
+    assert_eq!(receiver.next().await["kind"], "result");
 }

@@ -4,13 +4,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use rollbook_protocol::game::Games;
 use rollbook_server::{Config, Server};
+use rollbook_tests::with_high_roll;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
+
+use crate::compact::Expander;
 
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -36,15 +39,24 @@ impl Site {
         let mut config = Config::new(folder.path());
         adjust(&mut config);
         Self {
-            server: Server::start(config.clone(), Games::stock()).await.unwrap(),
+            server: Server::start(config.clone(), with_high_roll()).await.unwrap(),
             config,
             _folder: folder,
         }
     }
 
     pub async fn restart(self) -> Self {
+        self.restart_with(|_| {}).await
+    }
+
+    pub async fn restart_with(mut self, adjust: impl FnOnce(&mut Config)) -> Self {
+        adjust(&mut self.config);
         self.server.stop().await;
-        Self { server: Server::start(self.config.clone(), Games::stock()).await.unwrap(), ..self }
+        Self { server: Server::start(self.config.clone(), with_high_roll()).await.unwrap(), ..self }
+    }
+
+    pub fn url(&self) -> String {
+        self.server.url()
     }
 
     pub fn socket_url(&self) -> String {
@@ -59,7 +71,15 @@ impl Site {
 
     pub async fn connect(&self, table: &str, token: &str) -> Script {
         let (socket, _) = connect_async(self.socket_url()).await.unwrap();
-        Script { socket, table: table.into(), token: token.into(), heard: Vec::new() }
+        Script::new(socket, table, token)
+    }
+
+    pub async fn connect_2(&self, table: &str, token: &str) -> Script {
+        let mut request = self.socket_url().into_client_request().unwrap();
+        let offers = "rollbook.9.json, rollbook.2.json, rollbook.1.json".parse().unwrap();
+        request.headers_mut().insert("sec-websocket-protocol", offers);
+        let (socket, _) = connect_async(request).await.unwrap();
+        Script::new(socket, table, token)
     }
 
     /// Follows a table from its first entry and message.
@@ -109,9 +129,15 @@ pub struct Script {
     pub token: String,
     /// Every message so far.
     pub heard: Vec<Value>,
+    pub expander: Expander,
 }
 
 impl Script {
+    fn new(socket: WebSocketStream<MaybeTlsStream<TcpStream>>, table: &str, token: &str) -> Self {
+        let (table, token) = (table.into(), token.into());
+        Self { socket, table, token, heard: Vec::new(), expander: Expander::default() }
+    }
+
     pub async fn send(&mut self, message: Value) {
         self.socket.send(Message::text(message.to_string())).await.unwrap();
     }
@@ -119,12 +145,12 @@ impl Script {
     pub async fn until<T>(&mut self, mut wanted: impl FnMut(&Value) -> Option<T>) -> T {
         let hearing = async {
             loop {
-                let Message::Text(text) =
-                    self.socket.next().await.expect("an open socket").unwrap()
-                else {
-                    continue;
+                let message = match self.socket.next().await.expect("an open socket").unwrap() {
+                    Message::Text(text) => serde_json::from_str(&text).unwrap(),
+                    Message::Binary(frame) => self.expander.expand(&frame),
+                    _ => continue,
                 };
-                self.heard.push(serde_json::from_str(&text).unwrap());
+                self.heard.push(message);
                 if let Some(found) = wanted(self.heard.last().unwrap()) {
                     return found;
                 }

@@ -1,106 +1,188 @@
-//! What a player types: a move, or a command that begins with a slash.
+//! What a player types, line by line: a move, or a command that begins with a slash.
 
+use std::io::IsTerminal;
 use std::ops::ControlFlow;
 
-use rollbook_protocol::view::TableView;
-use rollbook_protocol::wire::Channel;
-use rollbook_protocol::{InputId, MemberId, Refusal, text};
+use rollbook_protocol::text;
 use serde_json::json;
 
-use super::Screen;
-use crate::cli::{Failure, show};
-use crate::{Play, Session};
+use super::printer::Printer;
+use crate::cli::{Failure, rolls, show};
+use crate::ui::bookmark::{self, Comeback};
+use crate::ui::outgoing::{Outgoing, Report, leave_lost_proxy, takes_post};
+use crate::ui::slash::{self, Request};
+use crate::ui::{confirm, wording};
+use crate::{Error, Session, Update};
 
-const COMMANDS: [(&str, &str); 7] = [
-    ("/say TEXT", "Chat with the table."),
-    ("/team TEXT", "Chat with your team."),
-    ("/to NAME, TEXT", "Chat with one person."),
-    ("/post TEXT", "Write a post to go with your next move."),
-    ("/status", "Show the board and your moves."),
-    ("/help", "Show this list."),
-    ("/quit", "Stop following the table. You keep your seat."),
-];
+/// One person's lines in, and the table's lines out.
+pub(super) struct Dialogue {
+    pub printer: Printer,
+    pub outgoing: Outgoing,
+    /// It goes with the next move that can carry it.
+    post: String,
+    /// It is sent if the next line is a yes.
+    unconfirmed: Option<Request>,
+    /// A script is asked nothing, and means every line that it sends.
+    by_hand: bool,
+}
 
-/// Breaks if the player wants to quit.
-pub(super) fn obey(line: &str, session: &mut Session, screen: &mut Screen) -> ControlFlow<()> {
-    let line = text::one_line(line);
-    let (first, rest) = line.split_once(' ').unwrap_or((&line, ""));
-    let first = text::fold(first);
-    let is_verb = session.view().verbs().any(|verb| verb.name == first);
-    let sent = match first.as_str() {
-        "/quit" | "/exit" | "/q" => return ControlFlow::Break(()),
-        "quit" | "exit" if !is_verb => return ControlFlow::Break(()),
-        "" => Ok(None),
-        "/say" | "/chat" => say(session, Channel::Table, rest),
-        "/team" => say(session, Channel::Team, rest),
-        "/to" | "/msg" | "/whisper" => addressee(&session.view().table, rest)
-            .map_err(Failure::from)
-            .and_then(|(to, text)| say(session, Channel::Private(to), text)),
-        "/post" => {
-            (screen.post, screen.posting) = (Some(rest.into()), None);
-            let note = if rest.is_empty() {
-                "Your next move has no post."
-            } else {
-                "That will go with your next move."
-            };
-            screen.say("note", note.into());
-            Ok(None)
+impl Dialogue {
+    pub fn open(json: bool, session: &Session) -> Result<Self, Error> {
+        let Comeback { missed, post, unsent } = bookmark::come_back(session)?;
+        let (printer, by_hand) =
+            (Printer::new(json, session, missed), std::io::stdin().is_terminal());
+        let mut greeting: Vec<String> = Vec::new();
+        greeting.extend(unsent.map(|words| {
+            format!("Your move `{words}` was never sent. To play it, type it again.")
+        }));
+        if !post.is_empty() {
+            let post = text::quote(&post);
+            greeting
+                .push(format!("Your post {post} waits for your next public move. /post drops it."));
         }
-        "/status" | "/board" | "/moves" => {
-            let lines = show::status(session.about(), session.view(), Some(session.now()));
-            screen.status(session, lines);
-            Ok(None)
-        }
-        "/help" | "/?" | "help" | "?" if !is_verb => {
-            help(session, screen);
-            Ok(None)
-        }
-        _ => play(&line, session, screen),
-    };
-    match sent {
-        Ok(Some(_)) if !session.is_connected() => {
-            screen.unanswered += 1;
-            screen.say("note", "That will be sent when the server is back.".into());
-        }
-        Ok(sent) => screen.unanswered += usize::from(sent.is_some()),
-        Err(failure) => screen.refuse(&failure),
+        let mut dialogue =
+            Self { printer, outgoing: Outgoing::default(), post, unconfirmed: None, by_hand };
+        dialogue.printer.after_history = greeting;
+        Ok(dialogue)
     }
-    ControlFlow::Continue(())
-}
 
-fn say(session: &mut Session, to: Channel, text: &str) -> Result<Option<InputId>, Failure> {
-    Ok(Some(session.say(to, text)?))
-}
+    pub fn keep(&self, session: &Session) -> Result<(), Error> {
+        bookmark::keep(session, &self.post, &self.outgoing)
+    }
 
-fn play(
-    line: &str,
-    session: &mut Session,
-    screen: &mut Screen,
-) -> Result<Option<InputId>, Failure> {
-    let post = screen.post.clone().unwrap_or_default();
-    let sent = session.act(Play::words(line).prompt(screen.prompt()).post(post))?;
-    screen.posting = screen.post.is_some().then_some(sent);
-    Ok(Some(sent))
-}
+    pub fn hear(&mut self, update: Update, session: &mut Session) -> Result<(), Error> {
+        let is_lost = matches!(update, Update::Lost { .. });
+        if let Update::Answer { id, result } = &update
+            && let Some(request) = self.outgoing.answered(*id, result.is_err())
+            && result.is_err()
+        {
+            self.take_back(request);
+        }
+        leave_lost_proxy(session);
+        self.printer.show(update, session, !self.outgoing.is_empty());
+        if is_lost {
+            let report = self.outgoing.keep_latest(session);
+            self.report(report, session)?;
+        }
+        Ok(())
+    }
 
-fn help(session: &Session, screen: &Screen) {
-    let mut rows = show::verbs(session.view().verbs());
-    rows.extend(COMMANDS.map(|(usage, help)| vec![usage.into(), help.into()]));
-    screen.emit("help", json!({ "commands": rows }), show::columns("  ", rows.clone()));
-}
+    /// Breaks if the player wants to quit.
+    pub fn obey(&mut self, line: &str, session: &mut Session) -> Result<ControlFlow<()>, Error> {
+        let line = text::one_line(line);
+        if line.is_empty() {
+            return Ok(ControlFlow::Continue(()));
+        }
+        if let Some(request) = self.unconfirmed.take() {
+            if matches!(text::fold(&line).as_str(), "y" | "yes") {
+                return self.send(request, session).map(ControlFlow::Continue);
+            }
+            self.take_back(request);
+            self.note("That was not sent.");
+            if matches!(text::fold(&line).as_str(), "n" | "no") {
+                return Ok(ControlFlow::Continue(()));
+            }
+        }
+        match slash::read(session.view(), &line) {
+            None => self.play(line, session)?,
+            Some(Err(refusal)) => self.printer.refuse(&refusal.into()),
+            Some(Ok(Request::Quit)) => return Ok(ControlFlow::Break(())),
+            Some(Ok(Request::Post(text))) => {
+                self.note(match text.is_empty() {
+                    true => "Your next move has no post.",
+                    false => "That will go with your next public move.",
+                });
+                self.post = text;
+                self.keep(session)?;
+            }
+            Some(Ok(Request::Withdraw)) => {
+                let report = self.outgoing.withdraw(session);
+                self.report(report, session)?;
+            }
+            Some(Ok(Request::Status)) => {
+                let now = Some(session.countdown_now());
+                self.printer.status(session, show::status(session.about(), session.view(), now));
+                self.report(Report::default(), session)?;
+            }
+            Some(Ok(Request::Help)) => self.help(session),
+            Some(Ok(Request::Rematch)) => {
+                self.note("Open or join one with `rollbook rematch TABLE`.")
+            }
+            Some(Ok(Request::Proof(number))) => {
+                let all = session.story().rolls();
+                match all.proof(number.unwrap_or(all.latest())) {
+                    Ok(roll) => self.printer.emit("proof", json!(roll), rolls::proof(&roll)),
+                    Err(refusal) => self.printer.refuse(&refusal.into()),
+                }
+            }
+            Some(Ok(request)) => self.send(request, session)?,
+        }
+        Ok(ControlFlow::Continue(()))
+    }
 
-/// Splits `Mary Ann, hello` or `mary hello` into a person and a message. Of the ways to read the
-/// name, the longest whole one wins, so that a message never goes to Mary instead of Mary Ann.
-pub(crate) fn addressee<'a>(
-    table: &TableView,
-    typed: &'a str,
-) -> Result<(MemberId, &'a str), Refusal> {
-    let cuts = typed.match_indices([' ', ',', ':']).map(|(at, _)| (&typed[..at], &typed[at + 1..]));
-    let cuts: Vec<(&str, &str)> = cuts.collect();
-    let is_whole = |(name, _): &&(&str, &str)| {
-        table.members.iter().any(|member| text::fold(member.name.as_str()) == text::fold(name))
-    };
-    let cut = cuts.iter().rfind(is_whole).or(cuts.first());
-    let (name, text) = cut.ok_or("Write it as `/to NAME, TEXT`.")?;
-    Ok((table.find_member(name)?.id, text))
+    fn play(&mut self, words: String, session: &mut Session) -> Result<(), Error> {
+        let (view, read) = (session.view(), session.view().parse(&words).ok());
+        let has_post = takes_post(view, &words);
+        let post = if has_post { std::mem::take(&mut self.post) } else { String::new() };
+        let request = Request::Act { words, prompt: self.printer.prompt(), post };
+        let ask = if self.by_hand { confirm::question } else { confirm::surprise };
+        match read.and_then(|read| ask(view, session.chat(), &read)) {
+            Some(question) if self.by_hand => {
+                self.printer.say("warning", format!("{question} Type yes to go ahead."));
+                self.unconfirmed = Some(request);
+                return Ok(());
+            }
+            Some(warning) => self.note(&warning),
+            None => {}
+        }
+        self.send(request, session)
+    }
+
+    fn send(&mut self, request: Request, session: &mut Session) -> Result<(), Error> {
+        match self.outgoing.send(session, &request, self.by_hand) {
+            Ok(report) => self.report(report, session),
+            Err(error) => {
+                self.take_back(request);
+                self.printer.refuse(&Failure::from(error));
+                Ok(())
+            }
+        }
+    }
+
+    fn take_back(&mut self, request: Request) {
+        match request {
+            Request::Act { post, .. } if self.post.is_empty() => self.post = post,
+            _ => {}
+        }
+    }
+
+    fn report(&mut self, report: Report, session: &Session) -> Result<(), Error> {
+        report.notes.iter().for_each(|note| self.note(note));
+        if let Some(post) = report.post.filter(|_| self.post.is_empty()) {
+            self.post = post;
+        }
+        if session.is_connected() {
+            return Ok(());
+        }
+        if !self.outgoing.is_empty() {
+            let unsent = self.outgoing.labels();
+            self.note(&format!(
+                "Not sent yet: {unsent}. That will be sent when the server is back, unless you /withdraw it."
+            ));
+        }
+        self.keep(session)
+    }
+
+    fn note(&self, text: &str) {
+        self.printer.say("note", text.into());
+    }
+
+    fn help(&self, session: &Session) {
+        let view = session.view();
+        let rows = show::verbs(view, view.verbs().chain(&slash::verbs(view)));
+        let (games, tables) = wording::unavailable(view);
+        let lines =
+            [show::columns("  ", rows.clone()), show::unavailable(games.iter().chain(tables))];
+        self.printer.emit("help", json!({ "commands": rows }), lines.concat());
+    }
 }

@@ -1,9 +1,11 @@
 //! The models, driven from a table in memory. After a wanted change to a screen, run the tests
 //! with `INSTA_UPDATE=always` and read the difference.
 
+mod describing;
 mod picking;
 mod rolls;
 mod screens;
+mod witnessed;
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::backend::TestBackend;
@@ -13,14 +15,14 @@ use rollbook_protocol::game::{Bot, Games};
 use rollbook_protocol::record::{Pace, Record};
 use rollbook_protocol::sandbox::Sandbox;
 use rollbook_protocol::view::View;
-use rollbook_protocol::wire::{Channel, ChatMessage, Settings};
+use rollbook_protocol::wire::{Channel, ChatMessage, Settings, Setup};
 use rollbook_protocol::{Hash, MemberId};
 use unicode_width::UnicodeWidthStr;
 
-use super::desk::Request;
-use super::live::Live;
+use super::live::LiveTable;
 use crate::Update;
 use crate::story::Story;
+use crate::ui::slash::Request;
 
 const HOST: MemberId = MemberId(0);
 const ANN: MemberId = MemberId(1);
@@ -33,11 +35,15 @@ struct Rig {
     story: Story,
     bot: Bot,
     viewer: Option<MemberId>,
-    live: Live,
+    live: LiveTable,
 }
 
 impl Rig {
     fn lobby(game: &str, players: usize, viewer: Option<MemberId>) -> Self {
+        Self::open(game, players, viewer, false)
+    }
+
+    fn open(game: &str, players: usize, viewer: Option<MemberId>, witnessed: bool) -> Self {
         let (games, seed) = (Games::stock(), Hash([7; 32]));
         let settings = Settings {
             game: game.into(),
@@ -48,7 +54,9 @@ impl Rig {
             bots: 0,
             public: false,
         };
-        let mut sandbox = Sandbox::open(&games, &settings, seed, false).unwrap();
+        let mut setup = Setup::from(settings);
+        setup.witnessed = witnessed;
+        let mut sandbox = Sandbox::open(&games, setup, seed, false).unwrap();
         for index in 0..players {
             let name =
                 NAMES.get(index).map_or(format!("Player {}", index + 1), |&name| name.into());
@@ -56,7 +64,7 @@ impl Rig {
         }
         let (about, view) = (sandbox.state().about(), sandbox.state().view(viewer));
         let invite = format!("http://localhost:7655/t/{}", about.table);
-        let live = Live::new(&games, about, view, invite);
+        let live = LiveTable::new(&games, about, view, invite);
         let story = Story::new(&games, &sandbox.records[0]).unwrap();
         let mut rig = Self { sandbox, story, bot: Bot::new(seed), viewer, live };
         rig.deliver(false);
@@ -126,6 +134,7 @@ impl Rig {
     }
 
     fn screen_of(&mut self, width: u16, height: u16) -> String {
+        self.live.scene.read_dice(self.story.state(), &self.story.records);
         text(&frame(width, height, |frame| self.live.draw(frame)))
     }
 }
@@ -147,6 +156,7 @@ fn key(c: char) -> Event {
         '⇱' => KeyCode::Home.into(),
         '⇲' => KeyCode::End.into(),
         'Ⓣ' => control('t'),
+        'Ⓡ' => control('r'),
         'Ⓟ' => control('p'),
         c => KeyCode::Char(c).into(),
     })

@@ -106,9 +106,41 @@ fn the_host_has_every_tool_and_confirms_the_grave_ones() {
     rig.sandbox.type_in(HOST, &words).unwrap();
 
     assert_eq!(rig.keys("kick bob\n"), None);
-    assert_shows(&rig.screen(), "cannot be undone");
+    assert_shows(&rig.screen(), "out of the game for good");
     assert_eq!(rig.keys("⎋kick bob\n"), None);
-    assert_eq!(act(rig.keys("\n")).0, "kick bob");
+    assert_eq!(rig.keys("\n\n\nn"), None);
+    assert!(rig.live.composer.is_idle());
+    assert_eq!(act(rig.keys("kick bob\ny")).0, "kick bob");
+}
+
+#[test]
+fn a_host_is_told_what_start_and_erase_will_do() {
+    let mut rig = Rig::lobby("swarm", 5, Some(HOST));
+    rig.say(1, ANN, Channel::Table, Some("Something rude"));
+    assert_eq!(rig.keys("erase 1\n"), None);
+    assert_shows(&rig.screen(), "erases Ann's message for good: “Something rude”");
+    assert_eq!(rig.keys("⎋start\n\n"), None);
+    assert_shows(&rig.screen(), "without a seat");
+    assert_eq!(act(rig.keys("y")).0, "start");
+}
+
+#[test]
+fn enter_that_is_held_down_sends_once() {
+    let (mut rig, id) = (arena(), InputId([1; 16]));
+    let request = rig.keys("pass\n").unwrap();
+    assert_eq!(rig.keys(&"\n".repeat(10)), None);
+    rig.live.outgoing.note_sent(id, request, None, 0);
+    rig.update(Update::Answer { id, result: Err("Too late.".into()) });
+    assert_eq!(rig.keys("\n"), None);
+    rig.live.tick(rig.sandbox.now + 1000);
+    assert_eq!(act(rig.keys("\n")).0, "pass");
+}
+
+#[test]
+fn the_line_shows_what_it_is_taken_to_mean() {
+    let mut rig = arena();
+    rig.keys("attack bo");
+    assert_shows(&rig.screen(), "attack bo  → attack Bob");
 }
 
 #[test]
@@ -139,7 +171,7 @@ fn a_refusal_shows_why_and_gives_the_words_back() {
     let refused = || {
         let (mut rig, id) = (arena(), InputId([1; 16]));
         let request = rig.keys("ⓅI charge.\nattack ann\n").unwrap();
-        rig.live.sent(request, Ok(id));
+        rig.live.outgoing.note_sent(id, request, None, 0);
         let mut refusal: Refusal = rig.sandbox.type_in(ANN, "attack ann").unwrap_err();
         refusal.alternatives = rig.view().moves(4);
         rig.update(Update::Answer { id, result: Err(refusal) });
@@ -168,7 +200,7 @@ fn too_long_a_paste_is_refused_whole() {
     let mut rig = arena();
     rig.live.handle(Event::Paste("x".repeat(40_000)));
     assert_shows(&rig.screen(), "too long to paste");
-    assert!(rig.live.desk.is_idle());
+    assert!(rig.live.composer.is_idle());
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn rolling(players: usize) -> Rig {
 }
 
 fn rolls_shown(rig: &Rig) -> usize {
-    let rows = rig.live.scene.tale.rows(&rig.live.scene.chat, 200, usize::MAX);
+    let rows = rig.live.scene.story.rows(&rig.live.scene.chat, 200, usize::MAX);
     rows.iter().filter(|row| row.to_string().starts_with('✓')).count()
 }
 
@@ -23,18 +23,18 @@ fn rolls_shown(rig: &Rig) -> usize {
 fn rolls_come_one_by_one_and_the_board_waits_for_them() {
     let mut rig = rolling(6);
     let (table, before, board) =
-        (rig.view().table, rolls_shown(&rig), rig.live.scene.tale.view().clone());
+        (rig.view().table, rolls_shown(&rig), rig.live.scene.story.view().clone());
     assert_ne!(board.table.board, table.board);
     let rolls = (table.revealed_by - rig.sandbox.now) / table.reveal_ms;
     for shown in 0..rolls {
         rig.live.tick(rig.sandbox.now + (shown + 1) * table.reveal_ms - 1);
         assert_eq!(rolls_shown(&rig), before + shown as usize);
-        assert_eq!(rig.live.scene.tale.view(), &board);
+        assert_eq!(rig.live.scene.story.view(), &board);
     }
     insta::assert_snapshot!("rolling", rig.screen());
     rig.live.tick(table.revealed_by);
     assert_eq!(rolls_shown(&rig), before + rolls as usize);
-    assert_eq!(rig.live.scene.tale.view().table, table);
+    assert_eq!(rig.live.scene.story.view().table, table);
 }
 
 #[test]
@@ -44,16 +44,16 @@ fn rolls_that_arrive_late_are_still_shown_in_time() {
     let revealed_by = rig.view().table.revealed_by;
     rig.sandbox.now = revealed_by - 1;
     rig.deliver(true);
-    assert!(rig.live.scene.tale.is_rolling());
+    assert!(rig.live.scene.story.is_rolling());
     rig.live.tick(revealed_by);
-    assert!(!rig.live.scene.tale.is_rolling());
+    assert!(!rig.live.scene.story.is_rolling());
 }
 
 #[test]
 fn space_skips_the_rolls() {
     let mut rig = rolling(6);
     rig.keys(" ");
-    assert_eq!(rig.live.scene.tale.view(), &rig.view());
+    assert_eq!(rig.live.scene.story.view(), &rig.view());
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn other_peoples_rolls_do_not_hold_up_a_move() {
     let mut rig = Rig::started("hunger-games", 4, Some(ANN));
     rig.sandbox.type_in(MemberId(2), "attack mary").unwrap();
     rig.deliver(true);
-    assert!(rig.live.scene.tale.is_rolling());
+    assert!(rig.live.scene.story.is_rolling());
     assert_shows(&rig.screen(), "YOUR MOVE");
 }
 
@@ -96,6 +96,15 @@ fn a_lost_connection_shows_until_it_is_back() {
     let before = rig.screen();
     rig.update(Update::Lost { why: "it has gone silent".into() });
     assert_shows(&rig.screen(), "OFFLINE");
+    let request = rig.keys("pass\n").unwrap();
+    let id = rollbook_protocol::InputId([1; 16]);
+    rig.live.outgoing.note_sent(id, request, None, 0);
+    let offline = rig.screen();
+    assert_shows(&offline, "Not sent yet: `pass`");
+    assert_shows(&offline, "left, stopped");
+    rig.live.tick(rig.sandbox.now + 30_000);
+    assert_eq!(rig.screen(), offline);
+    rig.update(Update::Answer { id, result: Ok(None) });
     rig.update(Update::Back);
     assert_eq!(rig.screen(), before);
 }

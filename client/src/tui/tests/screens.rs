@@ -46,6 +46,14 @@ fn the_end() {
     rig.play_until(|view| view.table.outcome.is_some());
     assert_snapshot!(rig.screen());
     assert_eq!(rig.keys("/rematch\n"), Some(Request::Rematch));
+    assert_eq!(rig.keys("Ⓡ"), Some(Request::Rematch));
+
+    rig.viewer = Some(ANN);
+    rig.deliver(false);
+    assert_eq!(rig.keys("Ⓡ"), None);
+    rig.say(1, HOST, Channel::Table, Some("Rematch: http://localhost:7655/t/7Q2MX9KD4B"));
+    assert_shows(&rig.screen(), "^R join the rematch");
+    assert_eq!(rig.keys("Ⓡ"), Some(Request::Rematch));
 }
 
 #[test]
@@ -85,7 +93,8 @@ fn every_page_draws_at_any_size() {
     for game in GAMES {
         let mut rig = Rig::started(game, 8, Some(ANN));
         rig.play_until(is_asked);
-        for keys in ["→", "→⇞", "→", "→⇟", "→", "→↑", "\t", "Ⓣ山", "Ⓟ山"] {
+        for keys in ["→", "→⇞", "→", "→↑", "→⇟", "→", "→↑", "\t", "Ⓣ山", "Ⓟ山"]
+        {
             rig.keys(keys);
             for (width, height) in [(0, 0), (1, 1), (49, 40), (50, 16), (70, 16), (161, 45)] {
                 let screen = rig.screen_of(width, height);

@@ -1,73 +1,66 @@
-// /: a game against bots at once, my tables, and open tables.
+// /: a game against bots at once, my tables and rooms, and open tables.
 
-import { Link, Refused } from '../net/link.js';
-import { askGames, askTables, createTable, peek } from '../net/requests.js';
+import { Refused } from '../net/connection.js';
+import { askGames, askTables } from '../net/requests.js';
+import { connect } from '../parts/connect.js';
 import { frame, loading } from '../parts/frame.js';
-import { myTables, receiptFor, seatAt, setting } from '../store.js';
-import { seatName } from '../table/people.js';
-import { bound, button, field, form, iconButton, submit } from '../ui/controls.js';
+import { MyTables, tableLink } from '../parts/my-tables.js';
+import { MyRooms } from '../parts/room/my-rooms.js';
+import { setting } from '../store.js';
+import { createTable } from '../table/create.js';
+import { toFragment } from '../table/credentials.js';
+import { readLink } from '../text/links.js';
+import { oneLine } from '../text/tidy.js';
+import { count } from '../text/words.js';
+import { bound, button, field, form, submit } from '../ui/controls.js';
 import { die } from '../ui/die.js';
 import { h } from '../ui/dom.js';
-import { icon } from '../ui/icons.js';
-import { attempt, redraw, setTitle } from '../ui/screen.js';
-import { count, list, oneLine, tableCode } from '../ui/words.js';
+import { attempt, leaveFor, redraw, setTitle } from '../ui/screen.js';
 
-/** @import { GameInfo, Listing, View } from '../types.js' */
+/** @import { Connection } from '../net/connection.js' */
+/** @import { GameInfo, Listing } from '../types.js' */
 
 const REFRESH_MS = 15_000;
+const TICK_MS = 1000;
 const QUICK_PLAYERS = 6;
 /** Long enough to read the rules in. */
 const QUICK_TURN_MS = 180_000;
 const EMBLEMS = [20, 6, 12, 10];
 
 export function homePage() {
-  const link = new Link({ changed: redraw });
-  /** @type {{games: GameInfo[] | null, open: Listing[], standing: Map<string, View | string>}} */
-  const known = { games: null, open: [], standing: new Map() };
+  const { connection } = connect();
+  const mine = new MyTables(connection);
+  const rooms = new MyRooms(connection);
+  /** @type {{games: GameInfo[] | null, open: Listing[]}} */
+  const known = { games: null, open: [] };
   let starting = false;
 
   const refresh = async () => {
-    known.games ??= await askGames(link);
+    known.games ??= await askGames(connection);
     redraw();
-    known.open = await askTables(link);
-    for (const { code, seat } of myTables().filter(({ seat }) => !seat.result)) {
-      // Asking again for a table that is gone would count as guessing codes.
-      if (typeof known.standing.get(code) === 'string') continue;
-      redraw();
-      const view = await peek(link, code, seat.token).catch(
-        (/** @type {Error} */ error) => error.message,
-      );
-      known.standing.set(code, view);
-      if (typeof view !== 'string' && view.table.result)
-        seatAt(code).set({ ...seat, result: view.table.result });
-    }
+    known.open = await askTables(connection);
+    redraw();
+    await mine.refresh();
+    await rooms.refresh();
   };
+  setInterval(redraw, TICK_MS);
   const keepFresh = () => attempt(refresh().finally(() => setTimeout(keepFresh, REFRESH_MS)));
   keepFresh();
 
   const start = async (/** @type {GameInfo} */ game) => {
     if (starting) return;
     starting = true;
-    await playBots(link, game).finally(() => (starting = false));
+    await playBots(connection, game).finally(() => (starting = false));
   };
 
   return () => {
-    const mine = myTables().map((table) => ({
-      ...table,
-      standing: known.standing.get(table.code),
-    }));
-    const due = mine.filter(({ standing }) => isMyMove(standing));
-    setTitle(due.length > 0 && `● Your move at ${count(due.length, 'table')}`);
-    const rank = (/** @type {(typeof mine)[0]} */ table) =>
-      due.includes(table) ? 0 : table.seat.result ? 2 : 1;
+    const [due, tables, joined] = [mine.due, mine.draw(), rooms.draw()];
+    setTitle(due > 0 && `● Your move at ${count(due, 'table')}`);
     return frame(
-      { link, kind: 'home' },
+      { connection, kind: 'home' },
       hero(),
-      mine.length > 0 &&
-        section(
-          'My tables',
-          h('ul.tables', null, mine.sort((a, b) => rank(a) - rank(b)).map(myTable)),
-        ),
+      tables && section('My tables', tables),
+      joined && section('My rooms', joined),
       section(
         'Pick a game',
         known.games
@@ -78,13 +71,14 @@ export function homePage() {
             )
           : loading(),
       ),
+      section('Rooms', rooms.ways()),
       section('Open tables', openTables(known.open), byCode()),
     );
   };
 }
 
-/** @param {Link} link @param {GameInfo} game */
-async function playBots(link, { id, min_seats, max_seats, presets }) {
+/** @param {Connection} connection @param {GameInfo} game */
+async function playBots(connection, { id, min_seats, max_seats, presets }) {
   const bots = Math.min(max_seats, Math.max(min_seats, QUICK_PLAYERS)) - 1;
   /** @type {Record<string, string>} */
   const options = presets.some(({ name }) => name === 'quick') ? { preset: 'quick' } : {};
@@ -98,7 +92,9 @@ async function playBots(link, { id, min_seats, max_seats, presets }) {
       bots,
       public: false,
     };
-    location.assign((await createTable(link, { ...settings, pace: 'live' }, errand)).path);
+    await leaveFor(
+      (await createTable(connection, { settings: { ...settings, pace: 'live' } }, { errand })).path,
+    );
   } catch (error) {
     if (!(error instanceof Refused && error.kind === 'forbidden')) throw error;
     location.assign(`/new?game=${id}&key`);
@@ -138,6 +134,8 @@ function hero() {
 /** @param {GameInfo} game @param {number} index @param {(game: GameInfo) => unknown} start */
 function gameCard(game, index, start) {
   const { id, title, blurb, min_seats, max_seats } = game;
+  const needsRivals = min_seats > 1;
+  const hosting = { href: `/new?game=${id}`, 'aria-label': `Host a table: ${title}` };
   const emblem = index % EMBLEMS.length;
   return h(
     'li.panel.game',
@@ -154,57 +152,19 @@ function gameCard(game, index, start) {
       ),
     ),
     h('p.blurb', null, blurb),
-    button('Play against bots', () => start(game), {
-      icon: 'play',
-      class: 'primary',
-      'aria-label': `Play against bots: ${title}`,
-    }),
+    needsRivals
+      ? button('Play against bots', () => start(game), {
+          icon: 'play',
+          class: 'primary',
+          'aria-label': `Play against bots: ${title}`,
+        })
+      : h('a.button.primary', hosting, 'Host a table'),
     h(
       'div.row',
       null,
-      h('a', { href: `/new?game=${id}`, 'aria-label': `Host a table: ${title}` }, 'Host a table'),
+      needsRivals && h('a', hosting, 'Host a table'),
       h('a', { href: `/rules/${id}`, 'aria-label': `Rules: ${title}` }, 'Rules'),
     ),
-  );
-}
-
-/** @param {View | string | undefined} standing */
-function isMyMove(standing) {
-  return typeof standing === 'object' && Boolean(standing.you?.your_move);
-}
-
-/** @param {View | string | undefined} standing A string is why the table cannot be read. */
-function describe(standing) {
-  if (typeof standing !== 'object') return standing ?? 'Looking…';
-  const { table, you } = standing;
-  if (table.paused) return 'Paused';
-  if (!you) return 'You no longer have a place here';
-  if (table.phase === 'lobby') return 'Waiting to start';
-  const names = table.waiting_on.map((seat) => seatName(table, seat));
-  return you.your_move || names.length === 0 ? table.board?.title : `Waiting on ${list(names, 3)}`;
-}
-
-/** @param {ReturnType<typeof myTables>[0] & {standing: View | string | undefined}} table */
-function myTable({ code, seat, standing }) {
-  const gone = typeof standing === 'string' || (standing?.you === null && !standing.table.paused);
-  const over = seat.result || gone;
-  const forget = () => [seatAt(code), receiptFor(code)].forEach((kept) => kept.set(null));
-  return h(
-    'li',
-    { key: code, class: isMyMove(standing) && 'due' },
-    tableLink(code, seat.title ?? 'Table', seat.result ?? describe(standing)),
-    isMyMove(standing) && h('span.call-out', null, icon('dice'), 'Your move'),
-    over && iconButton('close', `Forget table ${code}`, forget),
-  );
-}
-
-/** @param {string} code @param {string} title @param {string | undefined} state */
-function tableLink(code, title, state) {
-  return h(
-    'a',
-    { href: `/t/${code}` },
-    h('strong', null, title, ' ', h('code', null, code)),
-    h('span.quiet', null, state),
   );
 }
 
@@ -228,9 +188,8 @@ function openTables(open) {
 
 function byCode() {
   const go = async (/** @type {(name: string) => string} */ value) => {
-    const code = tableCode(value('code'));
-    if (!code) throw new Error('That is no table code. A code has ten letters and digits.');
-    location.assign(`/t/${code}${/#seat=\S+/.exec(value('code'))?.[0] ?? ''}`);
+    const { code, credentials } = readLink(value('code'));
+    location.assign(`/t/${code}${credentials ? toFragment(credentials) : ''}`);
   };
   const input = h('input', {
     name: 'code',

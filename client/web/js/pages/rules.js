@@ -1,18 +1,18 @@
 // /rules/GAME: the game's own rules page.
 
-import { Link } from '../net/link.js';
 import { askGames } from '../net/requests.js';
+import { connect } from '../parts/connect.js';
 import { deadEnd, frame, loading } from '../parts/frame.js';
 import { h } from '../ui/dom.js';
 import { markdown } from '../ui/markdown.js';
-import { attempt, redraw, setTitle } from '../ui/screen.js';
+import { attempt, setTitle } from '../ui/screen.js';
 
 /** @param {string} id */
 export function rulesPage(id) {
-  const link = new Link({ changed: redraw });
+  const { connection } = connect();
   let content = loading();
   const load = async () => {
-    const game = (await askGames(link)).find((one) => one.id === id.toLowerCase());
+    const game = (await askGames(connection)).find((one) => one.id === id.toLowerCase());
     setTitle(game ? `${game.title} rules` : 'No such game');
     if (!game) {
       content = deadEnd('This server has no such game');
@@ -22,5 +22,5 @@ export function rulesPage(id) {
     content = h('article.panel.prose', null, markdown(game.rules), h('p', null, host));
   };
   attempt(load());
-  return () => frame({ link }, content);
+  return () => frame({ connection }, content);
 }

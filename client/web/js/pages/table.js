@@ -1,75 +1,101 @@
-// /t/CODE: works out which table and whose seat, then shows the room.
+// /t/CODE: works out which table and whose seat, then shows the table.
 
-import { deadEnd, frame } from '../parts/frame.js';
-import { Room } from '../parts/room.js';
+import { Refused } from '../net/connection.js';
+import { look } from '../net/requests.js';
+import { connect } from '../parts/connect.js';
+import { deadEnd, frame, loading } from '../parts/frame.js';
+import { whichPlace } from '../parts/private-link.js';
+import { TableScreen } from '../parts/table-screen.js';
 import { forgetful, seatAt } from '../store.js';
-import { fromFragment } from '../table/credentials.js';
+import { memberOf } from '../table/people.js';
+import { readLink } from '../text/links.js';
 import { button } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { setTitle } from '../ui/screen.js';
-import { tableCode } from '../ui/words.js';
+import { attempt, reasonOf, setTitle } from '../ui/screen.js';
 
-/** @import { Seat } from '../store.js' */
+/** @import { Connection } from '../net/connection.js' */
+/** @import { Credentials, Seat } from '../store.js' */
+/** @import { Child } from '../ui/dom.js' */
 
-/** @param {string} typed */
-export function tablePage(typed) {
-  const code = tableCode(typed);
-  if (!code)
-    return stopAt(
-      'That is no table code',
-      'A code has ten letters and digits. Check the link that you were sent.',
-    );
-  const offered = fromFragment(location.hash);
-  if (!offered && location.hash.toLowerCase().startsWith('#seat')) {
-    return stopAt('This private link is cut short', 'Copy the whole of it again.');
-  }
+export function tablePage() {
   addEventListener('hashchange', () => location.reload());
+  try {
+    const { code, credentials } = readLink(location.href);
+    return arrive(code, credentials);
+  } catch (error) {
+    setTitle('Not a table');
+    return () => frame({}, deadEnd('This link cannot be read', h('p', null, reasonOf(error))));
+  }
+}
 
-  /** @type {Room | null} */
-  let room = null;
-  const enter = (/** @type {Seat | null} */ seat) => {
-    if (seat) seatAt(code).set(seat);
+/**
+ * A private link replaces what this browser holds only once it is known to work.
+ * @param {string} code
+ * @param {Credentials | null} offered
+ */
+function arrive(code, offered) {
+  /** @type {() => Child} */
+  let draw;
+  const enter = (/** @type {Credentials | null} */ replacement, complaint = '') => {
+    if (replacement) seatAt(code).set({ ...replacement, since: Date.now(), known: true });
     // The secret leaves the address bar, unless nothing else would keep it.
     if (!forgetful()) history.replaceState(null, '', `/t/${code}`);
-    room = new Room(code, seat);
+    const screen = new TableScreen(code, seatAt(code).get(), complaint);
+    draw = () => screen.draw();
   };
   const held = seatAt(code).get();
-  const linked = offered &&
-    offered.token !== held?.token && { ...offered, since: Date.now(), known: true };
-  if (!linked || !held?.known) enter(linked || held);
-  return () =>
-    room?.draw() ??
-    frame(
-      {},
-      whichSeat(
-        () => enter(linked || null),
-        () => enter(held),
-      ),
-    );
+  if (!offered || (offered.token === held?.token && (held.secret || !offered.secret))) {
+    enter(null);
+    return () => draw();
+  }
+
+  const { connection, end } = connect();
+  draw = () => frame({ connection }, loading());
+  const check = async () => {
+    const [linked, own] = await placesOf(connection, code, [offered, held]);
+    const kept = own ? ` You are still here as ${own.name}.` : '';
+    if (!linked) {
+      enter(
+        null,
+        `This private link no longer works: it was replaced, or its seat was given up.${kept}`,
+      );
+    } else if (linked.keyed && !offered.secret) {
+      enter(null, `This private link is cut short. Copy the whole of it again.${kept}`);
+    } else if (!own || own.id === linked.id) {
+      enter(offered);
+    } else {
+      draw = () =>
+        frame(
+          {},
+          whichPlace('at this table', own.name, linked.name, (useLink) =>
+            enter(useLink ? offered : null),
+          ),
+        );
+    }
+  };
+  const giveUp = (/** @type {unknown} */ error) => {
+    if (!(error instanceof Refused)) throw error;
+    const again = button('Try again', () => location.reload());
+    draw = () =>
+      frame({}, deadEnd('This table cannot be opened', h('p', null, reasonOf(error)), again));
+  };
+  attempt(check().catch(giveUp).finally(end));
+  return () => draw();
 }
 
-/** @param {string} title @param {string} advice */
-function stopAt(title, advice) {
-  setTitle(title);
-  return () => frame({}, deadEnd(title, h('p', null, advice)));
-}
-
-/** @param {() => void} useLink @param {() => void} keep */
-function whichSeat(useLink, keep) {
-  return h(
-    'section.panel',
-    null,
-    h('h1', null, 'Switch to this private link?'),
-    h(
-      'p',
-      null,
-      'This browser already has a place at this table, and it holds one at a time. If you switch, only its own private link brings the old place back.',
-    ),
-    h(
-      'div.row',
-      null,
-      button('Keep my place', keep, { class: 'primary' }),
-      button('Use the link', useLink),
-    ),
-  );
+/**
+ * The member whom each set of credentials stands for now, if any.
+ * @param {Connection} connection
+ * @param {string} code
+ * @param {(Pick<Seat, 'token' | 'next'> | null)[]} seats
+ */
+async function placesOf(connection, code, seats) {
+  const memberWith = async (/** @type {string | undefined} */ token) => {
+    const view = token ? await look(connection, code, token) : null;
+    return view?.you ? memberOf(view.table, view.you.member) : undefined;
+  };
+  const places = [];
+  for (const seat of seats)
+    places.push((await memberWith(seat?.token)) ?? (await memberWith(seat?.next?.token)));
+  return places;
 }

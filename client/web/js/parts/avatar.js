@@ -5,13 +5,13 @@ import { icon } from '../ui/icons.js';
 
 /**
  * The golden angle keeps neighbours apart, however many there are.
- * @param {Member | undefined} member
+ * @param {{id: number} | undefined} member
  */
 export function hueOf(member) {
   return Math.round(35 + (member?.id ?? 0) * 137.5) % 360;
 }
 
-/** @param {Member | undefined} member */
+/** @param {Pick<Member, 'id' | 'name' | 'bot'> | undefined} member */
 export function avatar(member) {
   const initial = /[\p{L}\p{N}\p{Extended_Pictographic}]/u.exec(member?.name ?? '')?.[0] ?? '?';
   const face = member?.bot ? icon('bot') : initial.toUpperCase();

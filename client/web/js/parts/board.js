@@ -77,7 +77,12 @@ function card(table, { seat, role, out, gauges, tags }, viewer, scale) {
     crowned: tags.some((tag) => tag.icon === 'crown'),
     winner: winners(table).includes(seat),
   };
-  const notes = [states.mine && 'you', role, member?.away && !out && 'away'].filter(Boolean);
+  const notes = [
+    states.mine && !member?.proxy && 'you',
+    role,
+    member?.proxy && 'proxy',
+    member?.away && !out && 'away',
+  ].filter(Boolean);
   const chips = [
     ...(states.winner ? [{ icon: 'star', text: 'winner' }] : []),
     ...tags,

@@ -4,7 +4,7 @@ import { cards, holder } from '../table/people.js';
 import { h } from '../ui/dom.js';
 import { hueOf } from './avatar.js';
 
-/** @import { Frame } from '../types.js' */
+/** @import { Moment } from '../types.js' */
 
 /**
  * A value is null where there is nothing to draw.
@@ -13,9 +13,9 @@ import { hueOf } from './avatar.js';
 
 const SIZE = 1000;
 
-/** @param {Frame[]} frames @returns {{title: string, series: Series[]}} */
-function measure(frames) {
-  const boards = frames.map(({ table }) => new Map(cards(table).map((card) => [card.seat, card])));
+/** @param {Moment[]} moments @returns {{title: string, series: Series[]}} */
+function measure(moments) {
+  const boards = moments.map(({ table }) => new Map(cards(table).map((card) => [card.seat, card])));
   const gauges = boards.map(
     (board) => [...board.values()].find((card) => card.gauges[0])?.gauges[0],
   );
@@ -24,7 +24,7 @@ function measure(frames) {
     const values = boards.map((board) => [...board.values()].filter(({ out }) => !out).length);
     return { title: 'Players left', series: [{ name: 'Players left', hue: 165, values }] };
   }
-  const { table } = frames[frames.length - 1];
+  const { table } = moments[moments.length - 1];
   /** @type {Series[]} */
   const series = cards(table).map(({ seat }) => ({
     name: holder(table, seat)?.name ?? '',
@@ -49,16 +49,16 @@ export class Chart {
   #range;
   #last;
 
-  /** @param {Frame[]} frames */
-  constructor(frames) {
-    ({ title: this.#title, series: this.#series } = measure(frames));
+  /** @param {Moment[]} moments */
+  constructor(moments) {
+    ({ title: this.#title, series: this.#series } = measure(moments));
     const all = this.#series.flatMap(({ values }) => values.filter((value) => value !== null));
     const [low, high] = [
       all.reduce((a, b) => Math.min(a, b), 0),
       all.reduce((a, b) => Math.max(a, b), 1),
     ];
     this.#range = { low, high };
-    this.#last = Math.max(1, frames.length - 1);
+    this.#last = Math.max(1, moments.length - 1);
     this.#paths = this.#series.map(({ values }) => {
       const steps = values.map((value, i) => {
         if (value === null) return '';
@@ -71,7 +71,7 @@ export class Chart {
     });
   }
 
-  /** @param {number} at The frame on screen. */
+  /** @param {number} at The moment on screen. */
   draw(at) {
     const title = `${this.#title} over time`;
     const lines = this.#series.map(({ hue, danger }, i) => {

@@ -1,12 +1,16 @@
 // Table, team and private chat.
 
+import { typedAt } from '../store.js';
 import { inviteLink, say } from '../table/actions.js';
 import { memberOf } from '../table/people.js';
-import { form, select, submit } from '../ui/controls.js';
+import { acceptRematch } from '../table/rematch.js';
+import { oneLine } from '../text/tidy.js';
+import { bound, form, select, submit } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { oneLine } from '../ui/words.js';
+import { attempt } from '../ui/screen.js';
 import { hueOf } from './avatar.js';
+import { unsent } from './unsent.js';
 
 /** @import { Session } from '../table/session.js' */
 /** @import { ChatMessage, View } from '../types.js' */
@@ -36,13 +40,20 @@ export function rematchIn(session, { text }) {
 }
 
 export class Chat {
-  /** `table`, `team` or a member's number. */
-  #to = 'table';
+  /** `team` or a member's number, or else the table. It is kept as the words are, being part of them. */
+  #channel;
+  #typed;
   #session;
 
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
+    this.#channel = typedAt(session.code, 'chat-to');
+    this.#typed = typedAt(session.code, 'chat');
+  }
+
+  get #to() {
+    return this.#channel.get() || 'table';
   }
 
   /** @param {View} view @param {(message: ChatMessage) => Child} eraser */
@@ -58,6 +69,7 @@ export class Chat {
       { 'aria-label': 'Chat' },
       h('h2', null, 'Chat'),
       h('div.log', { tabindex: 0 }, log),
+      unsent(this.#session, 'say'),
       this.#form(view),
     );
   }
@@ -69,6 +81,7 @@ export class Chat {
     const whom = to === you?.member ? 'you' : (memberOf(table, to)?.name ?? 'somebody');
     const aside = channel === 'team' ? 'team' : to !== undefined && `private, to ${whom}`;
     const rematch = rematchIn(this.#session, message);
+    const onclick = () => rematch && acceptRematch(this.#session, rematch);
     return h(
       'li.message',
       { key: cursor, class: aside && 'aside', vars: { hue: hueOf(memberOf(table, from)) } },
@@ -81,7 +94,11 @@ export class Chat {
       ),
       text === null
         ? h('p.quiet', null, 'Erased by the host.')
-        : h('p', { dir: 'auto' }, rematch ? h('a', { href: `/t/${rematch}` }, text) : text),
+        : h(
+            'p',
+            { dir: 'auto' },
+            rematch ? h('a', { href: `/t/${rematch}`, onclick }, text) : text,
+          ),
     );
   }
 
@@ -99,24 +116,24 @@ export class Chat {
     if (!channels.some(([value]) => value === this.#to)) channels.push([this.#to, 'Nobody (gone)']);
     return form(
       'form.say',
-      (value, element) => this.#send(value('text'), element),
-      select(channels, this.#to, (to) => (this.#to = to), { 'aria-label': 'Send to' }),
+      () => attempt(this.#send()),
+      select(channels, this.#to, this.#channel.set, { 'aria-label': 'Send to' }),
       h('input', {
         name: 'text',
         'aria-label': 'Message',
         placeholder: 'Message',
         autocomplete: 'off',
+        ...bound(this.#typed.get(), this.#typed.set),
       }),
       submit(icon('send'), { 'aria-label': 'Send' }),
     );
   }
 
-  /** @param {string} typed @param {HTMLFormElement} element */
-  async #send(typed, element) {
+  async #send() {
+    const typed = this.#typed.get();
     const [to, text] = [this.#to, oneLine(typed)];
-    const input = /** @type {HTMLInputElement} */ (element.querySelector('input'));
     if (!text) return;
-    input.value = '';
+    this.#typed.set('');
     try {
       await say(
         this.#session,
@@ -124,7 +141,7 @@ export class Chat {
         text,
       );
     } catch (error) {
-      input.value ||= typed;
+      this.#typed.set(this.#typed.get() || typed);
       throw error;
     }
   }

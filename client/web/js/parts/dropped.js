@@ -1,33 +1,35 @@
 // A transcript that is dropped on any page, or chosen on /check, gets a report.
 
 import { checkTranscript } from '../proof/transcript.js';
-import { rollLine } from '../table/book.js';
+import { setting } from '../store.js';
+import { rollLine } from '../table/story.js';
 import { closeSheet, note, sheet } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { reasonOf, redraw } from '../ui/screen.js';
-import { count } from '../ui/words.js';
+import { count } from '../text/words.js';
+import { Luck } from './luck.js';
 import { report } from './report.js';
-import { storyLine } from './story.js';
+import { rollProof } from './roll-proof.js';
+import { explainer, storyLine } from './story-panel.js';
 
 /** @import { Checker } from '../proof/checker.js' */
+/** @import { CheckedRoll } from '../proof/dice.js' */
 /** @import { Child } from '../ui/dom.js' */
 
 const MOST_MEGABYTES = 256;
 const ROLLS_LISTED = 200;
 
-/** @type {Child} */
+/** @type {(() => Child) | null} */
 let opened = null;
 
 /** @param {File} file */
 export async function checkFile(file) {
   closeSheet();
   const close = () => void (opened = null);
-  const content = await examine(file).catch((error) => note('alarm', reasonOf(error)));
-  opened = h(
-    'div',
-    { key: performance.now() },
-    sheet('Transcript check', close, h('p.quiet', null, file.name), content),
-  );
+  const content = await examine(file).catch((error) => () => note('alarm', reasonOf(error)));
+  const key = performance.now();
+  opened = () =>
+    h('div', { key }, sheet('Transcript check', close, h('p.quiet', null, file.name), content()));
   redraw();
 }
 
@@ -38,26 +40,65 @@ async function examine(file) {
   }
   const checker = await checkTranscript(new Uint8Array(await file.arrayBuffer()));
   const { charter } = checker;
-  return [
+  const [luck, rolls] = [new Luck(), rollList(checker)];
+  return () => [
     charter && h('h3', null, `Table ${charter.table}, ${charter.game}`),
+    charter && !checker.problem && whoseKey(charter.server_key),
     report(checker),
-    rollList(checker),
+    checker.complete && luck.draw(checker.rolls),
+    rolls(),
   ];
 }
 
+/**
+ * Anybody can make a sound transcript, with a key of their own.
+ * @param {string} key
+ */
+function whoseKey(key) {
+  const pinned = setting('server-key').get();
+  if (key === pinned)
+    return note('info', "It names this server's key, as this browser first saw it.");
+  const advice = h(
+    'p',
+    null,
+    'Ask the operator of the server where it was played whether this is their key: ',
+    h('code', null, key),
+  );
+  return pinned
+    ? note(
+        'warn',
+        h('strong', null, "Its key is not this server's, as this browser first saw it."),
+        advice,
+      )
+    : note(
+        'info',
+        h('strong', null, "This browser has no server's key to compare its key with."),
+        advice,
+      );
+}
+
 /** @param {Checker} checker */
-function rollList({ rolls }) {
+function rollList(checker) {
+  const { rolls } = checker;
   const failed = rolls.filter(({ status }) => status === 'failed');
   const listed = (failed.length > 0 ? failed : rolls).slice(0, ROLLS_LISTED);
-  const title = `${listed.length} of ${count(rolls.length, 'roll')}`;
-  const lines = h(
-    'ol.lines',
-    null,
-    listed.map((roll, i) => storyLine(rollLine(roll), i)),
-  );
-  return (
-    listed.length > 0 && h('details', { open: failed.length > 0 }, h('summary', null, title), lines)
-  );
+  const title = `${failed.length > 0 ? 'Wrong: ' : ''}${listed.length} of ${count(rolls.length, 'roll')}`;
+  /** @type {CheckedRoll | null} */
+  let chosen = null;
+  const choose = (/** @type {CheckedRoll} */ roll) => (chosen = roll === chosen ? null : roll);
+  /** @param {CheckedRoll} roll @param {number} key */
+  const row = (roll, key) => [
+    storyLine(rollLine(roll), key, explainer(roll, choose, { 'aria-expanded': roll === chosen })),
+    roll === chosen && h('li.panel', null, rollProof(checker, roll, 'FILE')),
+  ];
+  return () =>
+    listed.length > 0 &&
+    h(
+      'details',
+      { open: failed.length > 0 },
+      h('summary', null, title),
+      h('ol.lines', null, listed.map(row)),
+    );
 }
 
 /** @returns {() => Child} Draws the report, while there is one. */
@@ -71,5 +112,5 @@ export function acceptDrops() {
     event.preventDefault();
     checkFile(file);
   });
-  return () => opened;
+  return () => opened?.();
 }

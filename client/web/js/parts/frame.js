@@ -6,7 +6,7 @@ import { button, iconButton, note } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 
-/** @import { Link } from '../net/link.js' */
+/** @import { Connection } from '../net/connection.js' */
 /** @import { Child } from '../ui/dom.js' */
 
 export function applyTheme() {
@@ -21,10 +21,10 @@ export function switchTheme() {
 }
 
 /**
- * @param {{link?: Link, kind?: string, title?: string, tools?: Child}} page
+ * @param {{connection?: Connection, kind?: string, title?: string, tools?: Child}} page
  * @param {...Child} content
  */
-export function frame({ link, kind = 'narrow', title, tools }, ...content) {
+export function frame({ connection, kind = 'narrow', title, tools }, ...content) {
   const logo = h('img', { src: '/assets/icon.svg', alt: '', width: 30, height: 30 });
   const usual = [
     h('a', { href: '/new' }, 'Host'),
@@ -42,9 +42,11 @@ export function frame({ link, kind = 'narrow', title, tools }, ...content) {
     h(
       'main',
       { class: kind, tabindex: -1, 'data-holds-focus': true },
-      link?.lost &&
+      connection?.lost &&
         h('p.offline', { role: 'alert' }, icon('warning'), 'Connection lost. Reconnecting…'),
-      link?.hello && !isPinned(link.hello.server_key) && changedKey(link.hello.server_key),
+      connection?.hello &&
+        !isPinned(connection.hello.server_key) &&
+        changedKey(connection.hello.server_key),
       forgetful() &&
         note(
           'warn',

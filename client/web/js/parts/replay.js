@@ -1,89 +1,98 @@
-// A finished table: its result, and a timeline to scrub through.
+// A finished table's timeline, to scrub through board by board and die by die.
 
 import { fetchText } from '../net/requests.js';
-import { rematch } from '../table/actions.js';
-import { winners } from '../table/people.js';
 import { bound, button, iconButton } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { icon } from '../ui/icons.js';
 import { attempt, reasonOf, redraw } from '../ui/screen.js';
 import { Chart } from './chart.js';
-import { conversation, rematchIn } from './chat.js';
-import { transcriptLink } from './sheets.js';
 
 /** @import { Session } from '../table/session.js' */
-/** @import { Frame, View } from '../types.js' */
-/** @import { Sheets } from './sheets.js' */
+/** @import { StoryLine } from '../table/story.js' */
+/** @import { Moment } from '../types.js' */
+
+/** @typedef {{moment: number, lines: number}} Step Which board is shown, and how much of the story. */
 
 const STEP_MS = 800;
+const REPEATS = { 'data-repeats': true };
 
-/** @param {Session} session @param {View} view @param {Sheets} sheets */
-export function result(session, { table, you }, sheets) {
-  const won = you !== null && you.seat !== null && winners(table).includes(you.seat);
-  const next = conversation(session)
-    .map((message) => rematchIn(session, message))
-    .findLast(Boolean);
-  return h(
-    'section.panel.result',
-    { 'aria-label': 'Result', class: won && 'won' },
-    icon(winners(table).length > 0 ? 'crown' : 'flag'),
-    h(
-      'div',
-      null,
-      h('p.eyebrow', null, won ? 'You win' : 'Game over'),
-      h('h2', null, table.result),
-    ),
-    h(
-      'div.row',
-      null,
-      next && h('a.button.primary', { href: `/t/${next}` }, icon('again'), 'Join the rematch'),
-      !next &&
-        you &&
-        button('Rematch', () => rematch(session), { icon: 'again', class: 'primary' }),
-      sheets.opener('summary', 'copy'),
-      transcriptLink(session.code),
-    ),
-  );
+/**
+ * One entry can hold a whole round of dice. Each gets a step, over the board as it was before.
+ * @param {Moment[]} moments
+ * @param {StoryLine[]} story
+ */
+function stepsThrough(moments, story) {
+  /** @type {Step[]} */
+  const steps = [];
+  let lines = 0;
+  moments.forEach(({ seq }, moment) => {
+    while (story[lines]?.seq <= seq) {
+      if (story[lines++].roll) steps.push({ moment: Math.max(0, moment - 1), lines });
+    }
+    steps.push({ moment, lines });
+  });
+  return steps;
 }
 
 export class Replay {
-  /** @type {Frame[]} */
-  #frames = [];
-  #at = 0;
+  /** @type {Moment[]} */
+  #moments = [];
+  /** @type {{of: StoryLine[], steps: Step[]} | null} */
+  #worked = null;
+  /** @type {number | null} Null at the end. */
+  #position = null;
   /** @type {Chart | null} */
   #chart = null;
   #timer = 0;
   #failure = '';
-  #code;
+  #session;
 
-  /** @param {string} code */
-  constructor(code) {
-    this.#code = code;
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
     attempt(this.#load());
   }
 
   async #load() {
     try {
-      /** @type {{frames: Frame[]}} */
-      const { frames } = JSON.parse(await fetchText(this.#code, 'timeline'));
-      this.#frames = frames.filter(({ table }) => table.board);
-      this.#at = this.#frames.length - 1;
-      this.#chart = this.#frames.length > 1 ? new Chart(this.#frames) : null;
+      const { connection, code } = this.#session;
+      /** @type {{frames: Moment[]}} */
+      const { frames } = JSON.parse(await fetchText(connection, code, 'timeline'));
+      this.#moments = frames.filter(({ table }) => table.board);
+      this.#worked = null;
+      this.#chart = this.#moments.length > 1 ? new Chart(this.#moments) : null;
       this.#failure = '';
     } catch (error) {
       this.#failure = reasonOf(error);
     }
   }
 
-  /** The frame on screen, unless that is the end. */
-  get frame() {
-    return this.#at < this.#frames.length - 1 ? this.#frames[this.#at] : null;
+  /** The story is read again once its secrets are open, and then has more dice. */
+  get #steps() {
+    const { lines } = this.#session.story;
+    if (this.#worked?.of !== lines)
+      this.#worked = { of: lines, steps: stepsThrough(this.#moments, lines) };
+    return this.#worked.steps;
+  }
+
+  get #at() {
+    return Math.min(this.#position ?? Infinity, this.#steps.length - 1);
+  }
+
+  set #at(at) {
+    this.#position = at < this.#steps.length - 1 ? Math.max(0, at) : null;
+  }
+
+  /** What is on screen, unless that is the end. */
+  get past() {
+    if (this.#position === null) return null;
+    const { moment, lines } = this.#steps[this.#at];
+    return { table: this.#moments[moment].table, lines };
   }
 
   /** @param {number} at */
   #go(at) {
     this.#stop();
-    this.#at = Math.max(0, Math.min(this.#frames.length - 1, at));
+    this.#at = at;
   }
 
   #stop() {
@@ -92,16 +101,16 @@ export class Replay {
   }
 
   #play() {
-    if (!this.frame) this.#at = 0;
+    if (!this.past) this.#at = 0;
     this.#timer = setInterval(() => {
       this.#at++;
-      if (!this.frame) this.#stop();
+      if (!this.past) this.#stop();
       redraw();
     }, STEP_MS);
   }
 
   chart() {
-    return this.#chart && h('div.panel', null, this.#chart.draw(this.#at));
+    return this.#chart && h('div.panel', null, this.#chart.draw(this.#steps[this.#at].moment));
   }
 
   scrubber() {
@@ -113,12 +122,12 @@ export class Replay {
         button('Try again', () => this.#load()),
       );
     }
-    if (!this.#chart) return null;
-    const { seq, table } = this.#frames[this.#at];
+    if (this.#steps.length < 2) return null;
+    const { seq, table } = this.#moments[this.#steps[this.#at].moment];
     const slider = {
       type: 'range',
       min: 0,
-      max: this.#frames.length - 1,
+      max: this.#steps.length - 1,
       'aria-label': 'Timeline',
       'aria-valuetext': `Entry ${seq}: ${table.board?.title}`,
       ...bound(String(this.#at), (at) => this.#go(Number(at))),
@@ -130,9 +139,9 @@ export class Replay {
       this.#timer
         ? iconButton('pause', 'Pause the replay', () => this.#stop())
         : iconButton('play', 'Play the replay', () => this.#play()),
-      iconButton('back', 'Step back', () => this.#go(this.#at - 1)),
+      iconButton('back', 'Step back', () => this.#go(this.#at - 1), REPEATS),
       h('input', slider),
-      iconButton('next', 'Step forward', () => this.#go(this.#at + 1)),
+      iconButton('next', 'Step forward', () => this.#go(this.#at + 1), REPEATS),
     );
   }
 }

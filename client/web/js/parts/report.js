@@ -1,10 +1,12 @@
 // What the page has checked of a record, and what it found.
 
 import { hasKeys } from '../proof/keys.js';
-import { note } from '../ui/controls.js';
+import { isWitnessed } from '../proof/witnesses.js';
+import { count, list } from '../text/words.js';
+import { isolated, note } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { count } from '../ui/words.js';
+import { updateNote } from './update.js';
 
 /** @import { Checker } from '../proof/checker.js' */
 /** @import { Child } from '../ui/dom.js' */
@@ -18,9 +20,8 @@ export function mismatch({ problem }) {
 }
 
 export function unsupported() {
-  return note(
-    'warn',
-    'This record is in a later format than this page knows, so nothing was checked.',
+  return updateNote(
+    'This record is newer than this page, which cannot check all of it. That says nothing against it.',
   );
 }
 
@@ -28,18 +29,18 @@ export function whatIsOff() {
   const why = isSecureContext
     ? 'This browser has no Ed25519'
     : 'On plain HTTP a browser has no WebCrypto';
-  return `${why}, so moves made here are not signed and the server's signatures are not checked. The chain and every roll still are.`;
+  return `${why}, so moves made here are not signed and no signature is checked. The chain and every roll still are.`;
 }
 
 /** @param {Checker} checker */
 export function report(checker) {
-  if (checker.unsupported) return unsupported();
+  if (checker.unsupported) return mismatch(checker) || unsupported();
   const audit = h(
     'p.quiet',
     null,
-    'This page checks the record and the dice. ',
+    "Not checked here: that the rulings follow the game's rules, and the readable form of the game's own events, which only its rules can decode. ",
     h('code', null, 'rollbook audit'),
-    " checks the rules too, and the players' signatures.",
+    ' checks those too.',
   );
   return [mismatch(checker) || [verdict(checker), findings(checker)], audit];
 }
@@ -58,7 +59,8 @@ function verdict({ complete }) {
 }
 
 /** @param {Checker} checker */
-function findings({ hashes, rolls, dice, receipt, charter, closedSeals }) {
+function findings(checker) {
+  const { hashes, rolls, dice, receipt, charter, closedSeals, forgotten } = checker;
   const waiting = rolls.filter(({ status }) => status !== 'checked').length;
   const entries = hashes.length === 1 ? '1 entry' : `${hashes.length.toLocaleString('en')} entries`;
   const code = (/** @type {string} */ hex) => h('code', null, hex);
@@ -69,9 +71,10 @@ function findings({ hashes, rolls, dice, receipt, charter, closedSeals }) {
     finding(
       waiting === 0,
       'Rolls',
-      `${count(rolls.length - waiting, 'roll')} drawn again from the hashed bytes.`,
+      `${count(forgotten.rolls + rolls.length - waiting, 'roll')} drawn again from the hashed bytes.`,
       waiting > 0 && ` ${waiting} more can be checked once the seed and all secrets are out.`,
     ),
+    checker.witnesses.wanted && witnessing(checker),
     dice.seed
       ? finding(
           true,
@@ -96,6 +99,42 @@ function findings({ hashes, rolls, dice, receipt, charter, closedSeals }) {
           code(charter?.server_key),
         )
       : finding(false, 'Receipt', hasKeys ? 'There is none that covers the record.' : whatIsOff()),
+  );
+}
+
+/** @param {Checker} checker */
+function witnessing({ witnesses: { all, holds, open, startedIn }, rolls, forgotten, outcome }) {
+  const rolled = forgotten.rolls + rolls.length;
+  const witnessed = forgotten.witnessed + rolls.filter(({ hold }) => isWitnessed(hold)).length;
+  const names = new Set(holds.flatMap(({ shares }) => shares.map(({ name }) => name)));
+  const inHold = (/** @type {string} */ name) =>
+    holds.some(({ dropped }) => dropped.includes(name));
+  const flags = all.flatMap(({ name, droppedIn }) => {
+    if (inHold(name))
+      return `${name} was dropped in entry ${droppedIn} while a move was held, which can give the server a second draw.`;
+    return droppedIn !== null && droppedIn > (startedIn ?? Infinity)
+      ? `${name} was dropped in entry ${droppedIn}.`
+      : [];
+  });
+  if (open && outcome !== null)
+    flags.push(
+      `The table ended while the move in entry ${open.seq} was held, so the server may have known its dice.`,
+    );
+  const by = names.size > 0 ? `, by ${list([...names])}` : '';
+  const share =
+    witnessed === rolled && witnessed > 0
+      ? 'Every roll was'
+      : `${witnessed} of ${count(rolled, 'roll')} were`;
+  return h(
+    'li',
+    { class: flags.length === 0 && 'done' },
+    icon(flags.length === 0 ? 'check' : 'warning'),
+    h(
+      'div',
+      null,
+      h('strong', null, 'Witnesses'),
+      [`${share} witnessed${by}.`, ...flags].map((text) => h('p', null, isolated(text))),
+    ),
   );
 }
 

@@ -3,20 +3,25 @@
 import { hasKeys } from '../proof/keys.js';
 import { note } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { timeLeft } from '../ui/words.js';
+import { timeLeft } from '../text/words.js';
 import { mismatch, unsupported, whatIsOff } from './report.js';
+import { updateNote } from './update.js';
+import { forkAlarm } from './witnesses.js';
 
 /** @import { Session } from '../table/session.js' */
 /** @import { View } from '../types.js' */
 
 /** @param {Session} session @param {View} view */
-export function warnings({ book, seat, link, refusal, unseated }, { table }) {
+export function warnings(session, { table }) {
+  const { story, seat, connection, refusal, unseated } = session;
   const open = table.phase !== 'finished';
   const cannotSign = !hasKeys && seat.secret !== null;
   return [
-    mismatch(book.checker),
-    book.checker.unsupported && unsupported(),
-    refusal && note('warn', refusal.reason),
+    forkAlarm(session),
+    mismatch(story.checker),
+    story.checker.unsupported && unsupported(),
+    refusal &&
+      (refusal.kind === 'outdated' ? updateNote(refusal.reason) : note('warn', refusal.reason)),
     unseated &&
       note(
         'info',
@@ -26,7 +31,7 @@ export function warnings({ book, seat, link, refusal, unseated }, { table }) {
       table.closes_at !== null &&
       note(
         'warn',
-        `This table lies idle. It closes in ${timeLeft(table.closes_at - link.now())} unless somebody acts.`,
+        `This table lies idle. It closes in ${timeLeft(table.closes_at - (connection.lostAt ?? connection.now()))} unless somebody acts.`,
       ),
     open &&
       cannotSign &&

@@ -7,6 +7,9 @@ import { fromHex, join, toHex, utf8 } from './bytes.js';
  * @typedef {{read: (from: Cursor) => any, write: (value: any) => ArrayLike<number>}} Type
  */
 
+/** The bytes hold something that a later release may have added. */
+export class Newer extends Error {}
+
 /** @param {Type} type @param {Uint8Array} bytes */
 export function decode(type, bytes) {
   const cursor = { bytes, at: 0 };
@@ -157,7 +160,7 @@ export function choice(variants) {
   return {
     read(from) {
       const name = names[u32.read(from)];
-      if (!name) throw new Error('a tag is unknown');
+      if (!name) throw new Newer('a tag is unknown');
       return variants[name] ? { [name]: variants[name].read(from) } : name;
     },
     write(value) {

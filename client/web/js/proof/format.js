@@ -1,4 +1,4 @@
-// The types of format 1, as docs/record.md lists them.
+// The types of formats 1 and 2, as docs/record.md lists them.
 
 import { bool, bytes, choice, fixed, i64, list, map, optional } from './codec.js';
 import { string, structure, typed, u16, u32, u64, u8 } from './codec.js';
@@ -46,6 +46,7 @@ const input = typed({
   idle_warning: {},
   idle_close: {},
   restored: {},
+  share: { witness: member, hold: u64, value: hash, next_promise: hash, signature: fixed(64) },
 });
 
 const move = structure({
@@ -59,6 +60,7 @@ export const ACTION = typed({
   bench: { name, credential },
   rekey: { credential },
   move: { words: move, post: optional(hash) },
+  witness: { name, credential, key, promise: hash },
 });
 
 const outcome = choice({
@@ -117,6 +119,10 @@ export const EVENT = typed({
   free_pick: { among: list(string), picked: string },
   downtime_allowed: { ms: u64 },
   idle_warned: { closes_in_ms: u64 },
+  witness_joined: { member, name, key, promise: hash },
+  witness_dropped: { member, name },
+  held: { hold: u64 },
+  released: { hold: u64, held_in: u64, shares: list(hash) },
 });
 
 export const ENTRY = structure({ seq: u64, at: u64, input, events: list(EVENT) });

@@ -7,9 +7,12 @@ const PKCS8 = '302e020100300506032b657004220420';
 const FIELD = 2n ** 255n - 19n;
 const ORDER = 2n ** 252n + 27742317777372353535851937790883648493n;
 
+/** Firefox up to 140 cannot export a key that was imported by the bare name. */
+const ED25519 = { name: 'Ed25519' };
+
 /** @param {string} secret */
 function importSecret(secret) {
-  return crypto.subtle.importKey('pkcs8', fromHex(PKCS8 + secret), 'Ed25519', true, ['sign']);
+  return crypto.subtle.importKey('pkcs8', fromHex(PKCS8 + secret), ED25519, true, ['sign']);
 }
 
 /** @param {string} secret A 32-byte seed. */
@@ -23,11 +26,7 @@ export const hasKeys = await publicKey('00'.repeat(32)).then(Boolean, () => fals
 
 /** @param {string} secret @param {string} digest */
 export async function sign(secret, digest) {
-  const signature = await crypto.subtle.sign(
-    'Ed25519',
-    await importSecret(secret),
-    fromHex(digest),
-  );
+  const signature = await crypto.subtle.sign(ED25519, await importSecret(secret), fromHex(digest));
   return toHex(new Uint8Array(signature));
 }
 
@@ -41,10 +40,8 @@ export async function verify(key, digest, signature) {
   try {
     const [r, s] = [signature.slice(0, 64), signature.slice(64)];
     if (hasSmallOrder(key) || hasSmallOrder(r) || littleEndian(s) >= ORDER) return false;
-    const imported = await crypto.subtle.importKey('raw', fromHex(key), 'Ed25519', false, [
-      'verify',
-    ]);
-    return await crypto.subtle.verify('Ed25519', imported, fromHex(signature), fromHex(digest));
+    const imported = await crypto.subtle.importKey('raw', fromHex(key), ED25519, false, ['verify']);
+    return await crypto.subtle.verify(ED25519, imported, fromHex(signature), fromHex(digest));
   } catch {
     return false;
   }

@@ -20,6 +20,11 @@ export function moveSeal({ table, by, count }, salt, action) {
   return hash('move', table, by ?? NEWCOMER, count, salt, action);
 }
 
+/** @param {Place} place @param {{id: string, prompt: number | null, seal: string}} input @param {string} seen */
+export function inputDigest({ table, by, count }, { id, prompt, seal }, seen) {
+  return hash('input', table, by ?? NEWCOMER, count, prompt ?? 0, seen, seal, id);
+}
+
 /** @param {{salt: string, text: string}} post */
 export function postHash({ salt, text }) {
   return hash('post', salt, utf8(text));
@@ -38,22 +43,11 @@ export function receiptDigest(receipt) {
  * @returns {Promise<Submission>}
  */
 export async function signed(submission, { token, secret }, place, seen) {
-  const { table, by, count } = place;
   const seal = moveSeal(place, submission.salt, encode(ACTION, action(submission, token)));
-  const prompt = submission.prompt ?? 0;
-  const digest = hash(
-    'input',
-    table,
-    by ?? NEWCOMER,
-    count,
-    prompt,
-    seen.hash,
-    seal,
-    submission.id,
-  );
+  const digest = inputDigest(place, { ...submission, seal }, seen.hash);
   return {
     ...submission,
-    signed: { count, seen: seen.seq, signature: await sign(secret, digest) },
+    signed: { count: place.count, seen: seen.seq, signature: await sign(secret, digest) },
   };
 }
 
@@ -62,5 +56,11 @@ function action({ intent, post }, token) {
   if ('move' in intent) return { type: 'move', words: intent.move, post: post && postHash(post) };
   const [[type, fields]] = Object.entries(intent);
   const token_hash = hash('token', 'rekey' in intent ? intent.rekey.token : token);
-  return { type, ...fields, credential: { token_hash, key: fields.key } };
+  const credential = { token_hash, key: fields.key };
+  return {
+    type,
+    ...fields,
+    credential,
+    ...('witness' in intent && { key: intent.witness.witness_key }),
+  };
 }

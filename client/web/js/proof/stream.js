@@ -9,18 +9,23 @@ const QUARTERS = [0, 1].flatMap((slant) =>
   [0, 1, 2, 3].map((column) => [0, 1, 2, 3].map((row) => 4 * row + ((column + slant * row) % 4))),
 );
 
+/** @typedef {{value: number, stream: string, word: number, nth: number}} Draw Words count from 1. */
+
 /**
  * @param {string} key
- * @returns {(low: number, high: number) => number} Makes the stream's next draw.
+ * @returns {(low: number, high: number) => Draw} Makes the stream's next draw.
  */
 export function stream(key) {
   const words = keystream(key);
+  let nth = 0;
   return (low, high) => {
     const span = high - low + 1;
     if (span < 1) throw new Error(`no die goes from ${low} to ${high}`);
     for (;;) {
       const word = words.next().value;
-      if (word < WORDS - (WORDS % span)) return low + (word % span);
+      nth++;
+      if (word < WORDS - (WORDS % span))
+        return { value: low + (word % span), stream: key, word, nth };
     }
   };
 }

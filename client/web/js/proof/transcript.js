@@ -1,17 +1,20 @@
 // Checks a transcript file.
 
 import { Checker } from './checker.js';
-
-/** @import { Entry } from './format.js' */
+import { compareReadable } from './readable.js';
 
 const NOT_ONE = 'This file is not a Rollbook transcript.';
+const FENCED =
+  'This text is inside a Markdown code fence. Remove the lines of backticks or tildes around it, and try again.';
 
 /**
  * Throws if the file is no transcript at all.
  * @param {Uint8Array} file
  */
 export async function checkTranscript(file) {
-  const { values, cutOff } = jsonValues(asText(file));
+  const text = asText(file);
+  if (/^\s*(```|~~~)/m.test(text)) throw new Error(FENCED);
+  const { values, cutOff } = jsonValues(text);
   const [header, ...lines] = values;
   if (header?.rollbook_transcript === undefined) throw new Error(NOT_ONE);
   const checker = new Checker();
@@ -19,10 +22,14 @@ export async function checkTranscript(file) {
   if (checker.unsupported) return checker;
   for (const line of lines.filter((line) => !line.receipt)) {
     const entry = checker.add(line);
-    if (entry && !agrees(line, entry)) {
-      checker.fail(`Entry ${entry.seq} is wrong: its readable fields differ from its bytes.`);
+    const difference = entry && !checker.problem && compareReadable(line, entry);
+    if (difference) {
+      checker.fail(
+        `Entry ${entry.seq} is wrong: its readable fields differ from its bytes: ${difference}.`,
+      );
     }
   }
+  await checker.signatures.settled;
   const named = ['table', 'game', 'rules', 'server_key'];
   if (checker.charter && named.some((field) => header[field] !== checker.charter?.[field])) {
     checker.fail('The header does not match the first entry.');
@@ -67,20 +74,4 @@ function parse(json, before) {
   } catch {
     throw new Error(before === 0 ? NOT_ONE : `Line ${before + 1} of this transcript is not JSON.`);
   }
-}
-
-/** @param {any} line @param {Entry} entry */
-function agrees(line, { at, input, events }) {
-  const readable = events.map(({ roll, ...event }) => {
-    if (event.type === 'game') return { type: 'game' };
-    return roll ? { ...event, who: roll.who } : event;
-  });
-  return includes(line, { at, input: { type: input.type }, events: readable });
-}
-
-/** @param {any} whole @param {any} part @returns {boolean} */
-function includes(whole, part) {
-  if (typeof part !== 'object' || part === null) return whole === part;
-  if (Array.isArray(part) && whole?.length !== part.length) return false;
-  return Object.entries(part).every(([name, value]) => includes(whole?.[name], value));
 }

@@ -1,85 +1,107 @@
-// What a member sends to a table. Each input is signed if it can be, and sent until it is answered.
+// What a member does at a table.
 
-import { Refused } from '../net/link.js';
-import { createTable } from '../net/requests.js';
+import { Refused } from '../net/connection.js';
 import { randomHex } from '../proof/bytes.js';
-import { hasKeys } from '../proof/keys.js';
-import { signed } from '../proof/signing.js';
-import { oneLine } from '../ui/words.js';
+import { oneLine } from '../text/tidy.js';
+import { moveWords } from './choices.js';
 import { freshCredentials, keyOf } from './credentials.js';
+import { deliver, submission } from './delivery.js';
+import { memberOf } from './people.js';
 
-/** @import { Channel, Intent, Move, Submission } from '../types.js' */
+/** @import { Unsent } from '../store.js' */
+/** @import { Channel, Move } from '../types.js' */
+/** @import { Actor } from './delivery.js' */
 /** @import { Session } from './session.js' */
 
-const TRIES = 5;
-const RETRY_MS = 1000;
-
-/**
- * @param {Session} session
- * @param {Intent} intent
- * @param {Partial<Submission>} [details]
- */
-async function act(session, intent, details) {
-  const [id, salt] = [randomHex(16), randomHex(16)];
-  const submission = { id, prompt: null, intent, post: null, salt, signed: null, ...details };
-  for (let tries = 1; ; tries++) {
-    await session.ready();
-    const message = { act: await prove(session, submission) };
-    try {
-      return await session.link.request(
-        message,
-        submission.id,
-        ({ accepted }) => accepted?.id === submission.id,
-      );
-    } catch (error) {
-      const passing = error instanceof Refused && ['stale', 'unavailable'].includes(error.kind);
-      if (!passing || tries === TRIES) throw error;
-      if (error.kind !== 'stale') await new Promise((resume) => setTimeout(resume, RETRY_MS));
-    }
-  }
-}
-
-/** @param {Session} session @param {Submission} submission */
-function prove({ seat: { token, secret }, view, book }, submission) {
-  if (!secret) return submission;
-  if (!hasKeys) throw new Error('This seat signs its moves, and this page cannot sign.');
-  const { hashes } = book.checker;
-  const place = { table: hashes[0], by: view?.you?.member ?? null, count: view?.you?.count ?? 0 };
-  const seq = hashes.length - 1;
-  return signed(submission, { token, secret }, place, { seq, hash: hashes[seq] });
+/** @param {Actor} session @param {Pick<Unsent, 'id' | 'what' | 'act' | 'say'>} item */
+async function send(session, item) {
+  const { view, outbox } = session;
+  if (!view?.you) throw new Error('You have no place at this table.');
+  await outbox.add({ ...item, member: view.you.member, count: view.you.count, at: Date.now() });
+  if ('quickHold' in session) await session.quickHold;
 }
 
 /**
- * @param {Session} session
+ * @param {Actor} session
  * @param {Move} move
  * @param {number | null} prompt The one that was on screen.
  * @param {string} [text] A written post.
  */
 export function play(session, move, prompt, text) {
-  return act(session, { move }, { prompt, post: text ? { text, salt: randomHex(16) } : null });
+  const act = submission({ move }, { prompt, post: text ? { text, salt: randomHex(16) } : null });
+  const what = session.view ? moveWords(session.view, move) : move.verb;
+  return send(session, { id: act.id, what, act });
 }
 
-/** @param {Session} session @param {string} verb @param {Move['args']} args */
+/** @param {Actor} session @param {string} verb @param {Move['args']} args */
 export function command(session, verb, ...args) {
-  return play(session, { scope: 'table', verb, args }, session.reveal.view?.you?.prompt ?? null);
+  return play(session, { scope: 'table', verb, args }, session.view?.you?.prompt ?? null);
+}
+
+/** @param {Session} session @param {Channel} to @param {string} text */
+export function say(session, to, text, id = randomHex(16)) {
+  return send(session, { id, what: text, say: { to, text } });
+}
+
+/**
+ * At a room's table, a member sits under the room's name and key, and a guest under neither.
+ * @param {Session} session
+ * @returns The member's name.
+ */
+async function dressForRoom(session) {
+  const { room, code } = session;
+  if (!room) return null;
+  await room.refresh();
+  if (room.failure) throw room.failure;
+  if (!session.view?.you) {
+    const own = room.seatAt(code);
+    if (room.member && own) session.start(own);
+    else if (session.seat.token === own?.token) {
+      session.start({ ...freshCredentials(), since: Date.now() });
+    }
+    await session.ready();
+  }
+  return room.member?.name;
 }
 
 /** @param {Session} session @param {string} typedName @param {'join' | 'bench'} how */
 export async function sitDown(session, typedName, how) {
-  const name = oneLine(typedName);
-  if (!name) throw new Error('Type a name first.');
   await session.ready();
+  const name = (await dressForRoom(session)) ?? oneLine(typedName);
+  if (!name) throw new Error('Type a name first.');
   const key = await keyOf(session.seat);
   if (how === 'bench') {
     session.remember({});
-    await act(session, { bench: { name, key } });
+    await deliver(session, submission({ bench: { name, key } }));
   } else {
     // The commitment is on the page by now, so the server cannot have chosen its seed to suit.
     const join = { id: randomHex(16), entropy: randomHex(32) };
     session.remember({ join });
-    await act(session, { join: { name, entropy: join.entropy, key } }, { id: join.id });
+    await deliver(
+      session,
+      submission({ join: { name, entropy: join.entropy, key } }, { id: join.id }),
+    );
     session.remember({ join: { ...join, accepted: true } });
   }
+  if (session.witness?.wanted) await becomeWitness(session);
+}
+
+/** @param {Session} session @param {string} [typedName] For somebody who has no place yet. */
+export async function becomeWitness(session, typedName = '') {
+  const { witness } = session;
+  if (!witness) throw new Error('There is nowhere to keep what a witness answers.');
+  witness.wanted = false;
+  await session.ready();
+  const { view } = session;
+  const name =
+    (view && memberOf(view.table, view.you?.member)?.name) ??
+    (await dressForRoom(session)) ??
+    oneLine(typedName);
+  if (!name) throw new Error('Type a name first.');
+  const own = await witness.enlist();
+  session.remember({});
+  await deliver(session, submission({ witness: { name, key: await keyOf(session.seat), ...own } }));
+  session.remember({ witness: own.witness_key });
 }
 
 /**
@@ -90,9 +112,26 @@ export async function runErrand(session) {
   const { errand } = session.seat;
   if (!errand) return;
   await session.ready();
-  session.remember({ errand: undefined });
+  // A game that starts at once, against bots, is not worth saving a link for.
+  session.remember({ errand: undefined, offered: errand.start });
+  const { view } = session;
+  // Another of a room member's devices may have sat down first.
+  if (view && memberOf(view.table, view.you?.member)?.standing === 'player') return;
   await sitDown(session, errand.name, 'join');
+  if (errand.witness && view?.table.witnessed) await becomeWitness(session);
   if (errand.start) await command(session, 'start');
+}
+
+/** For an owner of the table's room. @param {Session} session */
+export async function takeOverTable(session) {
+  session.connection.require();
+  if (!session.view?.you) {
+    await sitDown(session, '', 'bench');
+    // The view that has the new place may come after the answer.
+    session.use(session.seat);
+    await session.ready();
+  }
+  await command(session, 'take-over');
 }
 
 /**
@@ -101,52 +140,35 @@ export async function runErrand(session) {
  * @param {boolean} keyed
  */
 export async function rekey(session, keyed) {
-  const next = freshCredentials(keyed);
-  session.remember({ next });
-  await act(session, { rekey: { token: next.token, key: await keyOf(next) } });
+  session.connection.require();
+  session.remember({});
+  // Credentials that were sent before may yet be accepted, so they are never replaced by others.
+  const { id = randomHex(16), ...next } = session.seat.next ?? {
+    id: undefined,
+    ...freshCredentials(keyed),
+  };
+  session.remember({ next: { id, ...next } });
+  try {
+    const intent = { rekey: { token: next.token, key: await keyOf(next) } };
+    await deliver(session, submission(intent, { id }));
+  } catch (error) {
+    if (error instanceof Refused && session.view?.you) session.remember({ next: undefined });
+    throw error;
+  }
   if (session.seat.token === next.token) return;
   session.remember({ ...next, next: undefined });
   session.use(session.seat);
 }
 
-/** @param {Session} session @param {'say' | 'notify'} kind @param {object} fields */
-async function ask(session, kind, fields) {
+/** @param {Session} session @param {object} setting A `NoticeSetting`. */
+export async function notify(session, setting) {
+  session.connection.require();
   const id = randomHex(16);
   await session.ready();
-  await session.link.request({ [kind]: { id, ...fields } }, id, ({ done }) => done?.id === id);
-}
-
-/** @param {Session} session @param {Channel} to @param {string} text */
-export function say(session, to, text) {
-  return ask(session, 'say', { to, text });
-}
-
-/** @param {Session} session @param {object} choice A `NoticeSetting`. */
-export function notify(session, choice) {
-  return ask(session, 'notify', { setting: choice });
+  await session.connection.request({ notify: { id, setting } }, id, ({ done }) => done?.id === id);
 }
 
 /** @param {Session} session @param {string} [code] */
-export function inviteLink(session, code = session.code) {
-  return `${session.link.hello?.public_url?.replace(/\/+$/, '') ?? location.origin}/t/${code}`;
-}
-
-/**
- * Opens a table like this one, tells the others, and goes there.
- * @param {Session} session
- */
-export async function rematch(session) {
-  if (!session.about || !session.view) return;
-  const { game, options, pace, turn_ms } = session.about;
-  const { table, you } = session.view;
-  const players = table.members.filter(({ seat }) => seat !== null);
-  const bots = players.filter(({ bot }) => bot).length;
-  const me = players.find(({ id }) => id === you?.member);
-  const errand = me && { name: me.name, start: bots === players.length - 1 && you?.host === true };
-  const { seat_cap, public: listed } = table;
-  const settings = { game, options, pace, turn_ms, seat_cap, bots, public: listed };
-  const { code, path } = await createTable(session.link, settings, errand);
-  // A muted player can still have a rematch, and pass its link on by other means.
-  await say(session, 'table', `Rematch: ${inviteLink(session, code)}`).catch(() => {});
-  location.assign(path);
+export function inviteLink({ connection, code: own }, code = own) {
+  return `${connection.publicUrl}/t/${code}`;
 }

@@ -1,6 +1,39 @@
 // Narrows a verb's forms, one argument at a time.
 
-/** @import { Arg, Slot, TypedSlot, Verb } from '../types.js' */
+import { duration, label } from '../text/words.js';
+import { holder, memberOf } from './people.js';
+
+/** @import { Arg, Move, Slot, TableView, TypedSlot, Verb, View } from '../types.js' */
+
+const SLOT_KINDS = ['seats', 'member', 'word', 'number', 'duration', 'text'];
+
+/** Whether this code can fill all of a form's slots. @param {Verb} form */
+export function isKnown({ slots }) {
+  return slots.every(({ kind }) => SLOT_KINDS.includes(kind));
+}
+
+/** Whether a written post can go with it. @param {Verb} verb */
+export function takesPost({ needs_post, no_post, scope, secret }) {
+  return needs_post || (scope !== 'table' && !secret && !no_post);
+}
+
+/** @param {TableView} table @param {Arg} arg */
+export function personIn(table, { seat, member }) {
+  return seat === undefined ? memberOf(table, member) : holder(table, seat);
+}
+
+/** Such as "Attack Ann". @param {View} view @param {Move} move */
+export function moveWords({ table, you }, { verb, args }) {
+  const forms = [...(you?.question?.verbs ?? []), ...(you?.commands ?? [])];
+  const timed = forms.some(
+    ({ name, slots }) => name === verb && slots.some(({ kind }) => kind === 'duration'),
+  );
+  const words = args.map((arg) => {
+    if (arg.number !== undefined) return timed ? duration(arg.number) : arg.number;
+    return arg.word ?? arg.text ?? personIn(table, arg)?.name;
+  });
+  return `${label(verb)} ${words.join(', ')}`.trim();
+}
 
 /**
  * The forms of each verb, in the order offered.
@@ -21,13 +54,15 @@ export function byName(verbs) {
  *   Null if the arguments fit no form.
  */
 export function nextStep(forms, args) {
-  const fitting = forms.flatMap((form) => follow(form.slots, args) ?? []);
+  const fitting = forms.filter(isKnown).flatMap((form) => follow(form.slots, args) ?? []);
   if (fitting.length === 0) return null;
-  const open = fitting.flatMap(({ next }) => next ?? []);
+  const open = fitting.flatMap(({ next }) => next);
   const choices = open.flatMap(listed);
   return {
     complete: fitting.some(({ complete }) => complete),
-    label: [...new Set(open.map((slot) => slot.label))].join(' or '),
+    label: [...new Set(open.filter((slot) => 'among' in slot).map((slot) => slot.label))].join(
+      ' or ',
+    ),
     choices: [...new Map(choices.map((arg) => [JSON.stringify(arg), arg])).values()],
     typed: typedSlots(open),
   };
@@ -36,20 +71,20 @@ export function nextStep(forms, args) {
 /**
  * @param {Slot[]} slots
  * @param {Arg[]} args
- * @returns {{complete: boolean, next: Slot | null} | null}
+ * @returns {{complete: boolean, next: Slot[]} | null}
  */
 function follow([slot, ...later], args) {
-  if (!slot) return args.length === 0 ? { complete: true, next: null } : null;
+  if (!slot) return args.length === 0 ? { complete: true, next: [] } : null;
   if (slot.kind !== 'seats') {
-    if (args.length === 0) return { complete: false, next: slot };
+    if (args.length === 0) return { complete: false, next: [slot] };
     return admits(slot, args[0]) ? follow(later, args.slice(1)) : null;
   }
-  const taken = args.slice(0, slot.max);
+  const taken = args.slice(0, slot.max).filter(({ seat }) => seat !== undefined);
   const among = slot.among.filter((seat) => !taken.some((arg) => arg.seat === seat));
   if (among.length + taken.length !== slot.among.length) return null;
-  if (taken.length === slot.max) return follow(later, args.slice(slot.max));
-  const complete = taken.length >= slot.min && later.length === 0;
-  return { complete, next: among.length > 0 ? { ...slot, among } : null };
+  const rest = taken.length >= slot.min ? follow(later, args.slice(taken.length)) : null;
+  if (taken.length < args.length || taken.length === slot.max || among.length === 0) return rest;
+  return { complete: rest?.complete ?? false, next: [{ ...slot, among }, ...(rest?.next ?? [])] };
 }
 
 /** @param {Slot} slot @param {Arg} arg */

@@ -19,9 +19,3 @@ export async function keyOf({ secret }) {
 export function toFragment({ token, secret }) {
   return secret ? `#seat=${token}.${secret}` : `#seat=${token}`;
 }
-
-/** @param {string} fragment @returns {Credentials | null} */
-export function fromFragment(fragment) {
-  const found = /^#seat=([0-9a-f]{64})(?:\.([0-9a-f]{64}))?(?!\.?\w)/.exec(fragment.toLowerCase());
-  return found && { token: found[1], secret: found[2] ?? null };
-}

@@ -31,3 +31,9 @@ export function cards({ board }) {
 export function mayUse({ you }, verb) {
   return you?.commands.some(({ name }) => name === verb) ?? false;
 }
+
+/** Whether a host could still take a seat. Some games let no host play. @param {View} view */
+export function hostMaySit({ table, you }) {
+  const barred = you?.unavailable?.some(({ verb }) => verb === 'join');
+  return table.phase === 'lobby' && memberOf(table, you?.member)?.standing !== 'player' && !barred;
+}

@@ -5,7 +5,7 @@ import { receiptFor, setting } from '../store.js';
 
 /** @import { Seat } from '../store.js' */
 /** @import { ChatMessage, Receipt } from '../types.js' */
-/** @import { Book } from './book.js' */
+/** @import { Story } from './story.js' */
 
 /**
  * Pins the server's key on first use, and tells whether this is still it.
@@ -19,7 +19,7 @@ export function isPinned(key) {
 
 /**
  * Checks a receipt, and keeps it if it continues the history of the one kept so far.
- * @param {Book} book
+ * @param {Story} story
  * @param {string} table
  * @param {Receipt} receipt
  */
@@ -33,7 +33,7 @@ export async function takeReceipt({ checker }, table, receipt) {
 }
 
 /**
- * @param {Book} book A whole history, up to now.
+ * @param {Story} story A whole history, up to now.
  * @param {{table: string, serverKey: string, kept: Receipt | null}} known As of subscribing.
  */
 export function checkHistory({ checker }, { table, serverKey, kept }) {
@@ -49,7 +49,7 @@ export function checkHistory({ checker }, { table, serverKey, kept }) {
   }
 }
 
-/** @param {Book} book @param {Seat['join']} join */
+/** @param {Story} story @param {Seat['join']} join */
 export function checkJoin({ checker, joins }, join) {
   if (!join || checker.unsupported || !(join.accepted || joins.has(join.id))) return;
   if (joins.get(join.id) !== join.entropy) {
@@ -57,7 +57,14 @@ export function checkJoin({ checker, joins }, join) {
   }
 }
 
-/** @param {Book} book @param {ChatMessage} message */
+/** @param {Story} story @param {Seat['witness']} own */
+export function checkWitness({ checker }, own) {
+  if (own && !checker.unsupported && !checker.witnesses.all.some(({ key }) => key === own)) {
+    checker.fail('The record does not hold the key that you became a witness with.');
+  }
+}
+
+/** @param {Story} story @param {ChatMessage} message */
 export function checkPost({ checker }, { channel, text, salt }) {
   const seq = typeof channel === 'object' ? channel.post : undefined;
   if (seq === undefined || text === null || checker.unsupported) return;

@@ -129,7 +129,8 @@ function setProp(element, name, value, pass) {
   if (NOT_ATTRIBUTES.has(name)) return;
   if (name.startsWith('on')) {
     Reflect.set(element, name, value && ((/** @type {Event} */ e) => pass.handled(value(e))));
-  } else if (PROPERTIES.has(name)) {
+  } else if (PROPERTIES.has(name) && !(name === 'value' && element instanceof HTMLOptionElement)) {
+    // An option's value is an attribute: without one, it falls back to its text.
     if (Reflect.get(element, name) !== value) Reflect.set(element, name, value);
   } else if (value === undefined || value === null) {
     element.removeAttribute(name);

@@ -1,4 +1,4 @@
-// Line icons on a 24-unit grid.
+// ToldLine icons on a 24-unit grid.
 
 import { h } from './dom.js';
 
@@ -17,11 +17,12 @@ const PATHS = {
   plain: 'M12 9.5a2.5 2.5 0 1 0 .01 0z',
   sealed: 'M12 3l8 3v6c0 4.5-3.5 7.5-8 9-4.5-1.5-8-4.5-8-9V6zM8.5 12l2.5 2.5 4.5-5',
   clock: 'M12 3a9 9 0 1 0 .01 0zM12 7v5l3.5 2',
+  eye: 'M2 12s4-7 10-7 10 7 10 7-4 7-10 7S2 12 2 12zM9 12a3 3 0 1 0 6 0 3 3 0 1 0-6 0',
   lock: 'M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3',
   key: 'M7.5 12a4.5 4.5 0 1 0 .01 0zM11 13l9-9M16 8l3 3',
   people: 'M9 4a3.5 3.5 0 1 0 .01 0zM2.5 20c0-8 13-8 13 0M19 8v6M16 11h6',
   bot: 'M5 8h14v11H5zM12 8V4M9.5 12v2M14.5 12v2M2 12v3M22 12v3',
-  book: 'M12 6C10 4 6 4 3 5v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1v14',
+  story: 'M12 6C10 4 6 4 3 5v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1v14',
   tools: 'M4 7h9M17 7h3M4 17h3M11 17h9M15 4v6M9 14v6',
   more: 'M4 7h16M4 12h16M4 17h16',
   close: 'M6 6l12 12M18 6 6 18',

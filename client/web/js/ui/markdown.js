@@ -60,7 +60,7 @@ function inline(text) {
     .map((piece, i) => {
       if (i % 2 === 0) return piece;
       if (piece.startsWith('`')) return h('code', null, piece.slice(1, -1));
-      if (piece === '**house**') return h('strong.house', null, 'house');
+      if (piece === '**house**') return h('strong.house-ruling', null, 'house');
       if (piece.startsWith('**')) return h('strong', null, inline(piece.slice(2, -2)));
       if (piece.startsWith('*')) return h('em', null, piece.slice(1, -1));
       // Links lead to files of the repository, which the server does not have.

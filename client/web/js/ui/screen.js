@@ -1,7 +1,8 @@
 // The one screen: what is on it, when it is redrawn, and how it speaks up.
 
+import { quoted } from '../text/words.js';
 import { painter } from './dom.js';
-import { quoted } from './words.js';
+import { guardGestures, holdNewControls } from './gestures.js';
 
 /** @import { Child } from './dom.js' */
 
@@ -17,6 +18,9 @@ const paint = painter(/** @type {Element} */ (document.getElementById('app')), (
 /** @param {() => Child} draw */
 export function show(draw) {
   page = draw;
+  guardGestures();
+  // A complaint is about the last thing that was tried.
+  addEventListener('click', () => document.querySelector('.toast.bad')?.remove(), true);
   redraw();
 }
 
@@ -29,6 +33,7 @@ export function redraw() {
       holder.contains(document.activeElement),
     );
     paint(page());
+    holdNewControls();
     const holder = holders.findLast(({ isConnected }) => isConnected);
     // A pressed button often goes away. Keyboard users should not be sent back to the top.
     if (document.activeElement === document.body && holder instanceof HTMLElement) {
@@ -43,6 +48,15 @@ export function redraw() {
  */
 export function attempt(work) {
   work.catch((error) => toast(reasonOf(error), 'bad')).finally(redraw);
+}
+
+/**
+ * Goes to another page. It ends only if this one is shown again, so its caller stays busy.
+ * @param {string} path
+ */
+export function leaveFor(path) {
+  location.assign(path);
+  return new Promise((back) => addEventListener('pageshow', back, { once: true }));
 }
 
 /** @param {unknown} error */

@@ -25,8 +25,8 @@ const QUICK: u64 = 30;
 /// - other viewers cannot tell two secret moves apart, and who gets a secret depends on none;
 /// - the transcript audits.
 ///
-/// It plays 30 games, or `ROLLBOOK_CONFORMANCE_GAMES`. `ROLLBOOK_CONFORMANCE_ONLY=N` plays game N
-/// alone.
+/// It plays 30 games, or `ROLLBOOK_CONFORMANCE_GAMES`, every fourth with witnessed dice.
+/// `ROLLBOOK_CONFORMANCE_ONLY=N` plays game N alone.
 ///
 /// # Panics
 /// At the first failure, with the number of the game and the end of its story.

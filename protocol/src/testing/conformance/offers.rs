@@ -2,8 +2,8 @@
 
 use super::watchers::Watchers;
 use crate::game::{Arg, Bot, Move, Prompt, Scope, Verb, Viewer};
-use crate::sandbox::Sandbox;
-use crate::table::{State, is_table_verb};
+use crate::sim::sandbox::Sandbox;
+use crate::table::{State, TableVerb};
 use crate::{MemberId, Refusal};
 
 /// One form of each verb seen so far, from which to make moves that may well be illegal now.
@@ -20,15 +20,19 @@ fn judge(state: &State, viewer: Viewer, words: &Move) -> Result<bool, Refusal> {
 }
 
 impl Vocabulary {
-    pub fn learn(&mut self, prompt: &Prompt) {
+    pub fn learn(&mut self, table: &State, prompt: &Prompt) {
         for verb in &prompt.verbs {
             if !self
                 .0
                 .iter()
                 .any(|known| known.name == verb.name && known.slots.len() == verb.slots.len())
             {
+                // A player may have a `roll` of the game's, which comes before the host's.
+                let clashes = |own: TableVerb| {
+                    own.name() == verb.name && (verb.scope != Scope::Seat || own != TableVerb::Roll)
+                };
                 assert!(
-                    !is_table_verb(&verb.name),
+                    !TableVerb::under(table.table_rules()).any(clashes),
                     "`{}` is one of the table's own verbs",
                     verb.name
                 );
@@ -47,7 +51,7 @@ impl Vocabulary {
             let Some(viewer) = live.viewer(member) else { continue };
             let prompt = live.you(member).and_then(|you| you.question);
             if let Some(prompt) = &prompt {
-                self.learn(prompt);
+                self.learn(live, prompt);
                 check_offered(live, member, viewer, prompt, rng);
             }
             for _ in 0..4 {

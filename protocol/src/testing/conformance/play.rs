@@ -6,7 +6,7 @@ use super::watchers::Watchers;
 use crate::audit::{Expected, Verdict, audit};
 use crate::game::{Arg, Bot, Games, Move, Scope};
 use crate::record::Input;
-use crate::sandbox::Sandbox;
+use crate::sim::sandbox::Sandbox;
 use crate::transcript::Transcript;
 use crate::{MemberId, SeatId, SeatSet};
 
@@ -53,6 +53,10 @@ impl Trial {
                 break;
             }
             assert!(entries < ENDLESS, "the game does not end");
+            if entries > patience && self.sandbox.state().awaits_ruling() {
+                self.sandbox.wait().expect("a game that its host has left closes for lying idle");
+                continue;
+            }
             if entries > patience {
                 self.run_out_of_time();
                 continue;
@@ -76,6 +80,10 @@ impl Trial {
         for seat in self.sandbox.state().names().seats() {
             assert!(game.roles(seat).iter().all(|role| !role.is_empty()), "a role has no name");
         }
+        let ranked = game.ranking();
+        let named = ranked.iter().fold(SeatSet::EMPTY, |all, &tied| all | tied);
+        let places: usize = ranked.iter().map(|tied| tied.len()).sum();
+        assert_eq!(named.len(), places, "a seat is ranked twice");
     }
 
     fn step(&mut self) {
@@ -83,6 +91,9 @@ impl Trial {
         let waiting = self.sandbox.state().waiting_on();
         if self.rng.chance(self.temper.upsets) {
             return self.upset();
+        }
+        if self.sandbox.state().awaits_ruling() && self.rng.chance(85) {
+            return self.give_a_ruling();
         }
         let seat =
             if self.rng.chance(10) { self.rng.pick(self.seated()) } else { self.rng.pick(waiting) };
@@ -103,13 +114,16 @@ impl Trial {
     fn play_a_move(&mut self, seat: SeatId, waited_on: bool) {
         let state = self.sandbox.state();
         let member = state.holder(seat);
+        if state.vacant().contains(seat) {
+            return self.run_out_of_time();
+        }
         if state.is_bot(member) {
             return self.play_a_seated_bot(waited_on);
         }
         let Some(prompt) = state.you(member).and_then(|you| you.question) else {
             return assert!(!waited_on, "{} is waited on but has no move", state.name(member));
         };
-        self.vocabulary.learn(&prompt);
+        self.vocabulary.learn(state, &prompt);
         let words = if waited_on && self.rng.chance(self.temper.bots) {
             state.bot_move(seat, &mut self.rng).expect("the bot moves when no person is deciding")
         } else {
@@ -124,16 +138,19 @@ impl Trial {
         let fresh = self.sandbox.fresh();
         let record = self.sandbox.table.move_a_bot(self.sandbox.now, &mut self.rng, &fresh);
         let state = self.sandbox.state();
-        let person_decides = (state.waiting_on() - state.away())
-            .iter()
-            .any(|seat| !state.is_bot(state.holder(seat)));
+        let person_decides = state.waits_for_host()
+            || (state.waiting_on() - state.away())
+                .iter()
+                .any(|seat| !state.is_bot(state.holder(seat)));
         assert!(record.is_some() || !waited_on || person_decides, "a bot holds up the table");
-        self.sandbox.records.extend(record);
+        self.sandbox.keep(record).expect("an honest share is taken");
     }
 
     fn run_out_of_time(&mut self) {
         if matches!(self.sandbox.state().next_due(), Some((_, Input::Timeout))) {
             self.sandbox.wait().expect("a deadline passes");
+        } else if self.sandbox.state().awaits_ruling() {
+            self.give_a_ruling();
         } else {
             self.command(self.sandbox.state().host(), "force", []);
         }
@@ -161,20 +178,28 @@ impl Trial {
                     self.command(host, "substitute", [Arg::Member(player), incoming]);
                 }
             }
-            5 if is_person && player != host => {
+            5 if is_person && player != host && !state.is_run_by_host() => {
                 self.command(host, "hand-over", [Arg::Member(player)])
             }
-            _ => {
-                let rulings =
-                    state.you(host).filter(|you| you.referee).and_then(|you| you.question);
-                if let Some(rulings) = rulings {
-                    self.vocabulary.learn(&rulings);
-                    let words =
-                        self.rng.any_move(&rulings).expect("an offered ruling can be filled");
-                    self.accept(host, words);
-                }
-            }
+            _ => self.give_a_ruling(),
         }
+    }
+
+    /// Those that cannot be taken back come seldom, or they would end most games at once.
+    fn give_a_ruling(&mut self) {
+        let (state, host) = (self.sandbox.state(), self.sandbox.state().host());
+        let Some(mut rulings) =
+            state.you(host).filter(|you| you.referee).and_then(|you| you.question)
+        else {
+            return;
+        };
+        self.vocabulary.learn(state, &rulings);
+        let can_wait = rulings.verbs.iter().any(|verb| verb.confirm.is_none());
+        if state.is_run_by_host() && can_wait && self.rng.chance(85) {
+            rulings.verbs.retain(|verb| verb.confirm.is_none());
+        }
+        let words = self.rng.any_move(&rulings).expect("an offered ruling can be filled");
+        self.accept(host, words);
     }
 
     fn command<const N: usize>(&mut self, by: MemberId, verb: &str, args: [Arg; N]) {
@@ -193,9 +218,10 @@ impl Trial {
         let recent = &self.sandbox.records[self.sandbox.records.len().saturating_sub(8)..];
         let readings = recent.iter().filter_map(|record| record.read(&state.id()).ok());
         let told = readings.flat_map(|reading| {
-            let input = format!("{}: {}", reading.entry.seq, state.cast().readable_input(&reading));
+            let input =
+                format!("{}: {}", reading.entry.seq, state.roster().readable_input(&reading));
             let lines =
-                state.cast().lines(&reading).into_iter().map(|line| format!("    {}", line.text));
+                state.roster().lines(&reading).into_iter().map(|line| format!("    {}", line.text));
             [input].into_iter().chain(lines.take(40))
         });
         let (seats, options) = (state.names().len(), &state.charter().options);

@@ -2,7 +2,7 @@
 
 use crate::game::{Bot, Move, Prompt};
 use crate::record::{Audience, Body, Entry, Event, Input, Record};
-use crate::sandbox::Sandbox;
+use crate::sim::sandbox::Sandbox;
 use crate::table::{Draft, Table};
 use crate::testing::Script;
 use crate::{Hash, InputId, MemberId, Salt};
@@ -43,12 +43,16 @@ pub(super) fn check_twins(
     else {
         return;
     };
-    let [(one, first), (two, second)] = [words, &other].map(|words| {
+    let [(one, made, first), (two, other_made, second)] = [words, &other].map(|words| {
         let mut table = sandbox.table.clone();
         let draft =
             Draft::unsigned(table.state(), member, InputId([0; 16]), Salt([0; 16]), words.clone());
-        let record = table.act(sandbox.now, draft).expect("an offered move is accepted");
-        (table, record)
+        let mut record = table.act(sandbox.now, draft).expect("an offered move is accepted");
+        let made = shape(&record);
+        for share in sandbox.shares_due(table.state()) {
+            record = table.share(sandbox.now, &share).ok().flatten().expect("a share is taken");
+        }
+        (table, made, record)
     });
     let pending = |table: &Table| {
         table.state().prompt == sandbox.state().prompt && table.state().outcome().is_none()
@@ -57,7 +61,8 @@ pub(super) fn check_twins(
         return;
     }
     let (moves, live) = (format!("{words:?} and {other:?}"), sandbox.state());
-    assert_eq!(shape(&first), shape(&second), "the record tells {moves} apart");
+    assert_eq!(made, other_made, "the record tells {moves} apart");
+    assert_eq!(shape(&first).events, shape(&second).events, "the record tells {moves} apart");
     assert_eq!(one.state().table_view(), two.state().table_view(), "the board tells {moves} apart");
     let entry = first.entry().expect("an entry");
     for (id, _) in live.present().filter(|(id, _)| *id != member) {
@@ -77,6 +82,16 @@ pub(super) fn check_twins(
 /// Makes the entry that followed `before` again with other secret rolls. Who is given secrets, and
 /// how many, must not change.
 pub(super) fn check_audiences(mut before: Table, records: &[Record], rng: &mut Bot) {
+    // A held input plays in the entry of its last share.
+    for record in &records[before.ledger().next_seq() as usize..] {
+        let entry = record.entry().expect("an entry");
+        match (entry.input, entry.events.last()) {
+            (Input::Share(_), None) | (_, Some(Event::Held { .. })) => {
+                before.absorb(record).expect("a sound record");
+            }
+            _ => break,
+        }
+    }
     let Some(record) = records
         .get(before.ledger().next_seq() as usize)
         .filter(|record| !record.openings.is_empty())
@@ -90,8 +105,8 @@ pub(super) fn check_audiences(mut before: Table, records: &[Record], rng: &mut B
         });
         sealed.collect()
     };
-    before.script =
-        Some(Script { loose: true, secret_shift: 1 + rng.below(9) as u32, ..Script::default() });
+    let secret_shift = 1 + rng.below(9) as u32;
+    let mut before = before.with_dice(Script { loose: true, secret_shift, ..Script::default() });
     let reading = record.read(&before.state().id()).expect("a sound record");
     let twin = before.redo(record, &reading).expect("the same input is accepted");
     // Where the rolls show in public at once, they may rightly change what follows.

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::play::{Temper, Trial};
 use crate::Refusal;
-use crate::bytes::hash;
 use crate::game::{Bot, GameInfo, Games, OptionKind, OptionSpec};
 use crate::record::Pace;
-use crate::sandbox::Sandbox;
-use crate::wire::Settings;
+use crate::record::bytes::hash;
+use crate::sim::sandbox::Sandbox;
+use crate::wire::{Settings, Setup};
 
 /// A lobby that is ready to start.
 pub(super) fn trial(games: &Games, info: &GameInfo, number: u64) -> Trial {
@@ -61,20 +61,30 @@ fn lobby(
     let settings = Settings { game: info.id.clone(), options, pace, ..Settings::default() };
     let seed = hash("conformance table", &[&number.to_be_bytes()]);
     // Signing costs more than all the rest, and no game can affect it.
-    let mut sandbox = Sandbox::open(games, &settings, seed, number == 2 || number % 500 == 499)?;
+    let signing = number == 2 || number % 500 == 499;
+    let witnessed = number % 4 == 3;
+    let mut sandbox = Sandbox::open(games, Setup { witnessed, ..settings.into() }, seed, signing)?;
+    // Where a player is the only witness, the game can lose it.
+    let (outsider_witnesses, player_witnesses) = (number % 12 != 7, number % 12 != 3);
+    if witnessed && outsider_witnesses {
+        sandbox.witness("Witness")?;
+    }
     let host = sandbox.state().host();
     for seat in 0..seats {
-        let host_plays = seat == 0 && rng.chance(20);
+        let host_plays = seat == 0 && rng.chance(20) && !info.is_run_by_host();
         let person = sandbox
             .person(host)
             .filter(|_| host_plays)
             .cloned()
             .unwrap_or_else(|| sandbox.stranger());
-        sandbox.join_as(&person, &format!("Player {}", seat + 1))?;
+        let name = format!("Player {}", seat + 1);
+        sandbox.join_as(&person, &name)?;
+        if witnessed && player_witnesses && seat == 0 {
+            sandbox.witness_as(&person, &name)?;
+        }
     }
     let state = sandbox.state();
-    let (rules, options) =
-        state.rules().zip(state.options.as_ref()).ok_or("The game is not known.")?;
+    let (rules, options) = state.edition.game.as_ref().ok_or("The game is not known.")?;
     (rules.check_start)(options, seats, !state.players().contains(&host))?;
     Ok(sandbox)
 }

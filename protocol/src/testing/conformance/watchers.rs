@@ -1,11 +1,11 @@
 //! Copies of the table that only fold events: one with every secret, and some with a viewer's.
 
 use crate::game::{Bot, Games, Tone};
+use crate::present::view::TableView;
 use crate::record::Lens;
-use crate::replica::Replica;
-use crate::sandbox::Sandbox;
+use crate::sim::sandbox::Sandbox;
 use crate::table::State;
-use crate::view::TableView;
+use crate::table::replica::Replica;
 use crate::{MemberId, SeatId, SeatSet};
 
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl Watchers {
         }
         for record in new {
             let reading = self.all_seeing.accept(record).expect("the record is sound");
-            for line in live.cast().lines(&reading) {
+            for line in live.roster().lines(&reading) {
                 assert!(!line.text.trim().is_empty(), "a sentence is empty");
                 self.rounds += u32::from(line.tone == Tone::Round);
             }
@@ -88,7 +88,8 @@ impl Watchers {
         );
         assert_eq!(board.round, self.rounds, "the board's round must count the round headings");
         let winners = live.outcome().map_or(&[][..], |outcome| outcome.winners());
-        for seat in live.waiting_on().iter().chain(winners.iter().copied()) {
+        // A vacant seat is still in the game until its prompt ends.
+        for seat in (live.waiting_on() | winners.iter().copied().collect()) - live.vacant() {
             let name = &live.names()[seat];
             assert!(
                 live.seat_of(live.holder(seat)) == Some(seat),

@@ -145,3 +145,50 @@ fn a_bad_line_is_named() {
     );
     assert_has(error(honest_game().transcript() + "\nThe end"), "line 19 ");
 }
+
+#[test]
+fn a_fence_around_a_transcript_is_named() {
+    let text = Night::lobby(&["Ann"]).transcript();
+    for (pasted, named) in [
+        (format!("\n```json\n{text}```\n"), "Markdown code fence"),
+        (format!("~~~\n{text}~~~"), "Markdown code fence"),
+        (format!("{text}```\n"), "Markdown code fence"),
+        (format!("[CODE]{text}[/CODE]"), "[code] tags"),
+    ] {
+        assert_has(Transcript::read(pasted.as_bytes()).unwrap_err(), named);
+    }
+}
+
+#[test]
+fn a_streamed_audit_gives_the_same_report_wherever_its_blocks_end() {
+    use rollbook_protocol::audit::audit_streamed;
+    use rollbook_protocol::transcript::Outline;
+
+    let (games, expected) = (games(), Expected::default());
+    let dice = Night::lobby(&["Zoë"]).host("abort 🎲🎲").transcript();
+    let honest = honest_game().transcript();
+    let lie = edited(|lines| drop(lines.remove(1 + ANN_HIDES)));
+    let marks = [(&dice, "🎲"), (&honest, ":-3"), (&honest, "{\"receipt"), (&lie, "true")];
+    for (text, mark) in marks {
+        let (before, after) = text.split_at(text.find(mark).unwrap());
+        let (header, before) = before.split_once('\n').unwrap();
+        let wanted = audit_text(text, &expected).to_string();
+        // The first block ends four bytes past 256 KiB.
+        for (shift, is_wide) in [(0, false), (1, false), (2, false), (1, true)] {
+            let (block, used) = match is_wide {
+                true => (131_073, header.encode_utf16().count() + before.encode_utf16().count()),
+                false => (262_148, header.len() + before.len()),
+            };
+            let padded = format!("{header}{}{before}{after}", "\n".repeat(block - used - shift));
+            let bytes = if is_wide { utf16(&padded, u16::to_le_bytes) } else { padded.into() };
+            let outline = Outline::read(&bytes[..]).unwrap();
+            let report = audit_streamed(&games, &outline, || Ok(&bytes[..]), &expected).unwrap();
+            assert_eq!(report.to_string(), wanted, "{mark} {shift} {is_wide}");
+        }
+    }
+    let padded = honest.clone() + &"\n".repeat(600_000) + "The end";
+    assert_has(Outline::read(padded.as_bytes()).unwrap_err(), "line 600018 ");
+    let outline = Outline::read(honest.as_bytes()).unwrap();
+    let changed = audit_streamed(&games, &outline, || Ok(padded.as_bytes()), &expected);
+    assert_has(changed.unwrap_err(), "line 600018 ");
+}

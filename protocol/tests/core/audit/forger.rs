@@ -106,7 +106,7 @@ impl Forger {
         };
         let last = records.last().unwrap();
         let receipt = Receipt::sign(&self.key, charter.table, last.seq, last.hash);
-        write_unchecked(charter, self.state.cast(), records, receipt)
+        write_unchecked(charter, self.state.roster(), records, receipt)
     }
 
     #[track_caller]

@@ -21,6 +21,22 @@ fn names(names: &[Name]) -> Vec<&str> {
 }
 
 #[test]
+fn those_whose_inputs_came_through_a_bridge_are_named() {
+    let mut night = Night::witnessed(false).started();
+    assert!(night.audit().bridged.is_empty());
+    for (who, id) in
+        [("Bob", b"bridged 00000001"), ("Bob", b"bridged 00000002"), ("Ann", b"bridge  00000003")]
+    {
+        let (person, mut sent) = (night.who(who), night.draft(who, "think-again"));
+        sent.id.0 = *id;
+        night.submit(&person, &sent).unwrap();
+    }
+    let report = night.audit();
+    assert_eq!(report.bridged, ["Bob".parse().unwrap()]);
+    assert_has(report, "That Bob chose their own moves, or had secrets from whoever runs");
+}
+
+#[test]
 fn a_whole_game_passes_and_says_what_was_checked() {
     let night = honest_game();
     let report = night.audit();
@@ -142,7 +158,7 @@ fn an_unknown_game_is_unsupported_but_its_dice_are_checked() {
 
 #[test]
 fn an_unknown_format_scheme_or_rules_version_is_unsupported() {
-    for (which, named) in ["format 2", "dice scheme 2", "secrecy scheme 2", "version 2 of the game"]
+    for (which, named) in ["format 9", "dice scheme 9", "secrecy scheme 9", "version 9 of the game"]
         .into_iter()
         .enumerate()
     {
@@ -151,7 +167,7 @@ fn an_unknown_format_scheme_or_rules_version_is_unsupported() {
         let Input::Open(charter) = &mut forger.entry(0).input else { panic!("it opens nothing") };
         let versions = &mut charter.versions;
         *[&mut versions.format, &mut versions.dice, &mut versions.secrecy, &mut charter.rules]
-            [which] = 2;
+            [which] = 9;
         let report = audit_text(&forger.publish(), &Expected::default());
         assert!(report.headline().starts_with("UNSUPPORTED"), "{report}");
         assert_has(report.headline(), named);

@@ -4,3 +4,4 @@ mod files;
 pub mod forger;
 mod honest;
 mod lies;
+mod witnessed_lies;

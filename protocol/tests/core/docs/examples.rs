@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use rollbook_protocol::record::{Credential, Signer};
+use rollbook_protocol::record::{Credential, Place, Signer};
 use rollbook_protocol::table::Table;
-use rollbook_protocol::wire::{ClientMessage, Intent, ServerMessage};
-use rollbook_protocol::{RefusalKind, Salt, SecretKey, Seed, codec};
+use rollbook_protocol::wire::{ClientMessage, Intent, ServerMessage, Setup, Submission};
+use rollbook_protocol::{Entropy, Hash, RefusalKind, Salt, SecretKey, Seed, Token, codec};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
@@ -46,7 +46,7 @@ fn the_example_entry_is_told_as_shown() {
     let example = server_examples().into_iter().find(|sent| sent.get("entry").is_some()).unwrap();
     let Ok(ServerMessage::Entry(entry)) = ServerMessage::deserialize(example) else { panic!() };
     let state = Night::playing().state().clone();
-    assert_eq!(Some(state.cast().told(&entry.record.read(&state.id()).unwrap())), entry.told);
+    assert_eq!(Some(state.roster().told(&entry.record.read(&state.id()).unwrap())), entry.told);
 }
 
 #[test]
@@ -62,7 +62,8 @@ fn the_short_game_can_be_played() {
     let ClientMessage::Create(create) = message(&client_examples()[0]) else { panic!() };
     let host = Credential { token_hash: create.token.hash(), key: create.key };
     let (code, key) = ("01ABCDEFGH".parse().unwrap(), Signer::new(&SecretKey([1; 32])));
-    let charter = create.settings.charter(&games(), code, key.public_key(), host).unwrap();
+    let charter =
+        Setup::from(create.settings).charter(&games(), code, key.public_key(), host).unwrap();
 
     // Ann is asked to rebel unless the dice make her the Leader.
     let played = (0..10).filter(|&seed| {
@@ -74,4 +75,17 @@ fn the_short_game_can_be_played() {
         })
     });
     assert!(played.count() > 0);
+}
+
+#[test]
+fn the_signed_join_is_what_its_key_gives() {
+    let example = ClientMessage::deserialize(&blocks(PROTOCOL, "join")[0]);
+    let Ok(ClientMessage::Act(shown)) = example else { panic!("it is no act") };
+    let (signer, first) = (Signer::new(&SecretKey([0x66; 32])), Hash([0x11; 32]));
+    let key = Some(signer.public_key());
+    let join = Intent::Join { name: "Ann".into(), entropy: Entropy([0xa1; 32]), key };
+    let mut made = Submission::new(shown.id, None, join);
+    let place = Place { table: first, by: None, count: 0 };
+    made.sign(&signer, &Token([0x77; 32]), Salt([0x22; 16]), place, (0, first)).unwrap();
+    assert_eq!(json!(made), json!(shown));
 }

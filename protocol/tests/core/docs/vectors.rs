@@ -1,12 +1,14 @@
 //! The test vectors in docs/record.md.
 
+use rollbook_protocol::audit::{Expected, Verdict};
 use rollbook_protocol::dice::{self, Stream};
 use rollbook_protocol::game::Move;
 use rollbook_protocol::record::{
-    Action, Event, Opening, Place, Receipt, Signer, entry_hash, event_seal, post_hash,
+    Action, Event, Opening, Place, Receipt, Share, Signer, entry_hash, event_seal, post_hash,
 };
 use rollbook_protocol::transcript::Transcript;
-use rollbook_protocol::wire::{ClientMessage, Submission};
+use rollbook_protocol::wire::{ClientMessage, Intent, Submission};
+use rollbook_protocol::witness::Witness;
 use rollbook_protocol::{Blob, Entropy, Hash, SeatId, Seed, Token, codec};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -44,6 +46,50 @@ fn dice() {
         assert_draws(Stream::secret(&seed, read(&secret["m"]), &pool), vec![read(&secret["roll"])]);
         assert_draws(Stream::free(&seed, read(&free["f"]), &pool), vec![read(&free["roll"])]);
     }
+}
+
+#[test]
+fn witnessed_dice() {
+    let (given, plain) = (&blocks(RECORD, "witnessed")[0], &blocks(RECORD, "dice")[0]);
+    let mut night = crate::night::Night::witnessed(false);
+    night.witnesses_answer = false;
+    let mut hold = night.host("start").state().hold().unwrap().clone();
+    (hold.n, hold.hash) = (300, read(&given["held"]));
+    let table = read(&given["table"]);
+    let shares = [0, 1].map(|index| {
+        let given = &given["witnesses"][index];
+        let witness = Witness::new(&read(&given["seed"]), table);
+        let Intent::Witness { witness_key, promise, .. } = witness.intent("Wit", None) else {
+            panic!()
+        };
+        assert_eq!((witness_key, promise), (read(&given["key"]), read(&given["first_promise"])));
+        let share: Share = read(&given["share"]);
+        assert_eq!(witness.share(share.witness, &hold), share);
+        assert_eq!(share.digest(&table, &hold.hash), read(&given["digest"]));
+        share.value
+    });
+    let (seed, pool) = (read(&plain["seed"]), read(&plain["pool"]));
+    let blend = dice::blend(&pool, &shares);
+    assert_eq!(blend, read(&given["blend"]));
+    assert_eq!(dice::blend(&pool, &[]), read(&given["blend_of_no_shares"]));
+    assert_draws(Stream::open(&dice::key(&seed, 0), &blend), read(&given["open"]));
+    assert_draws(Stream::secret(&seed, 0, &blend), read(&given["secret"]));
+    assert_draws(Stream::free(&seed, 0, &blend), read(&given["free"]));
+}
+
+#[test]
+fn witnessed_games() {
+    let audit = |name: &str| {
+        let path = format!("{}/../tests/vectors/{name}.jsonl", env!("CARGO_MANIFEST_DIR"));
+        let report =
+            crate::night::audit_text(&std::fs::read_to_string(path).unwrap(), &Expected::default());
+        assert_eq!(report.verdict, Verdict::Complete);
+        report
+    };
+    crate::night::assert_has(audit("witnessed"), "Every roll was witnessed, by Wit and Ann.");
+    let dropped = audit("witnessed-dropped");
+    assert_eq!((dropped.flags.len(), dropped.free_rolls, dropped.witnessed_free_rolls), (2, 3, 2));
+    assert!(dropped.witnessed_rolls < dropped.open_rolls);
 }
 
 #[test]

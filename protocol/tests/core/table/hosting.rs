@@ -3,6 +3,7 @@
 use rollbook_protocol::RefusalKind;
 use rollbook_protocol::game::{Arg, Move, Scope};
 use rollbook_protocol::record::{Lane, Lens, Outcome, Pace};
+use rollbook_protocol::table::TableVerb;
 use rollbook_protocol::view::Phase;
 
 use crate::night::{MINUTE, Night, SECOND, assert_has};
@@ -157,7 +158,14 @@ fn handing_over_moves_every_power() {
     assert_has(night.story(night.lens("Dee")).concat(), "Ann's charm");
 
     // A referee knows every role, so no seat may come to them.
-    night.play("Ann", "consent yes").refuses("Dee", "substitute Ann, Dee", "");
+    night.play("Ann", "consent yes").refuses(
+        "Dee",
+        "substitute Ann, Dee",
+        "`Dee` will not do for the substitute",
+    );
+    let (ann, dee) = (night.id("Ann"), night.id("Dee"));
+    let unread = TableVerb::Substitute.to_move().with(Arg::Member(ann)).with(Arg::Member(dee));
+    assert_has(night.0.play(dee, unread).unwrap_err(), "Dee is not on the bench");
 }
 
 #[test]
@@ -222,7 +230,7 @@ fn muting_and_erasing_are_logged() {
     let mut night = Night::playing();
     night.host("mute Ann").said("The host mutes Ann.").refuses("Host", "mute Ann", "already muted");
     night.play("Ann", "hide left").host("erase #3").said("erases message 3");
-    night.host("unmute Ann").refuses("Host", "unmute Ann", "");
+    night.host("unmute Ann").refuses("Host", "unmute Ann", "Ann is not muted");
     night.refuses("Host", "erase 0", "erase MESSAGE");
 }
 

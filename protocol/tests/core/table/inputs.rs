@@ -88,7 +88,7 @@ fn a_late_move_is_never_applied_to_the_next_prompt() {
     let (ann, sent) = (night.who("Ann"), night.draft("Ann", "hide left"));
     let refusal = night.run_out().submit(&ann, &sent).unwrap_err();
     assert_eq!(refusal.kind, RefusalKind::Late);
-    assert_has(&refusal, "answers prompt 1, and the table has moved on to prompt 2");
+    assert_has(&refusal, "Too late: the game has moved on");
     assert_eq!(refusal.alternatives[..2], ["hide left", "hide right"]);
     assert_eq!(night.waiting_on(), "Ann, Bob and Cy");
 }
@@ -108,10 +108,10 @@ fn a_move_names_the_prompt_that_is_open_to_its_seat() {
     let mut send =
         |prompt, words: &str| night.submit(&ann, &typed(words.len() as u8, prompt, words));
     assert_kind(send(None, "hide left"), RefusalKind::Malformed, "must name the prompt");
-    assert_kind(send(Some(2), "hide left"), RefusalKind::Late, "the open prompt is 1");
+    assert_kind(send(Some(2), "hide left"), RefusalKind::Late, "has not been asked");
     send(Some(1), "think again").unwrap();
-    assert_kind(send(Some(1), "hide left"), RefusalKind::Late, "moved on to prompt 2");
-    assert_kind(send(Some(1), "hide nothing"), RefusalKind::Late, "moved on to prompt 2");
+    assert_kind(send(Some(1), "hide left"), RefusalKind::Late, "the game has moved on");
+    assert_kind(send(Some(1), "hide nothing"), RefusalKind::Late, "the game has moved on");
     send(Some(2), "hide left").unwrap();
     assert_eq!(night.waiting_on(), "Bob");
 }
@@ -173,9 +173,9 @@ fn a_new_key_and_token_replace_the_old() {
 
     let hide = Intent::Move(Move::new("hide").word("left"));
     let old_key = Person { token: new.token, ..old.clone() };
-    for stale in [old, old_key] {
+    for (stale, why) in [(old, "You have no seat"), (old_key, "signature is not the sender's")] {
         let sent = night.prepare(&stale, hide.clone()).unwrap();
-        assert_kind(night.submit(&stale, &sent), RefusalKind::Forbidden, "");
+        assert_kind(night.submit(&stale, &sent), RefusalKind::Forbidden, why);
     }
     let sent = night.prepare(&new, hide).unwrap();
     night.submit(&new, &sent).unwrap();

@@ -126,7 +126,7 @@ fn the_bench_has_a_limit() {
 
 #[test]
 fn only_so_many_can_come_and_go() {
-    let mut sandbox = Sandbox::open(&games(), &hands(Pace::Live), Hash::ZERO, false).unwrap();
+    let mut sandbox = Sandbox::open(&games(), hands(Pace::Live), Hash::ZERO, false).unwrap();
     let leave = rollbook_protocol::game::Move {
         scope: rollbook_protocol::game::Scope::Table,
         ..rollbook_protocol::game::Move::new("leave")

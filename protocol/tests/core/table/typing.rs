@@ -1,8 +1,9 @@
 //! Input as people type it.
 
-use rollbook_protocol::TableCode;
 use rollbook_protocol::game::{Arg, Move, Scope};
 use rollbook_protocol::record::Lens;
+use rollbook_protocol::{TableCode, text};
+use serde_json::Value;
 
 use crate::night::{Night, assert_has};
 
@@ -52,6 +53,96 @@ fn verbs_and_names_ignore_case_and_stray_spaces() {
     ];
     assert_reads(&night, "Host", &commands);
     assert_eq!(night.view("Host").parse("Extend 1 MIN 30s").unwrap().args, [Arg::Number(90)]);
+}
+
+#[test]
+fn numbers_times_and_links_read_as_the_page_reads_them() {
+    let vectors: Value =
+        serde_json::from_str(include_str!("../../../../tests/vectors/typed.json")).unwrap();
+    let check = |kind: &str, read: fn(&str) -> Option<Value>| {
+        for row in vectors[kind].as_array().unwrap() {
+            assert_eq!(read(row[0].as_str().unwrap()).unwrap_or_default(), row[1], "{row}");
+        }
+    };
+    check("numbers", |typed| Some(text::read_number(typed).ok()?.into()));
+    check("times", |typed| Some((text::parse_duration(typed).ok()?.as_millis() as u64).into()));
+    check("links", |typed| {
+        Some(text::read_table_link(typed).ok()?.code.parse::<TableCode>().ok()?.to_string().into())
+    });
+}
+
+#[test]
+fn a_pick_is_among_the_things_that_were_meant_and_its_echo_reads_back() {
+    let mut night = game(&["Mary Ann", "Bob"]);
+    for (typed, echo, among) in [
+        ("pick Ann or Bob", "pick Ann, Bob", "Ann and Bob:"),
+        ("pick Ann | Bob | Cy", "pick Ann, Bob, Cy", "Ann, Bob and Cy:"),
+        ("pick \"Jo Ann\" \"Bob Jr\"", "pick Jo Ann, Bob Jr", "Jo Ann and Bob Jr:"),
+        ("pick Mary Ann Bob", "pick Mary Ann, Bob", "Mary Ann and Bob:"),
+        ("pick\n- red door\n- blue door", "pick red door, blue door", "red door and blue door:"),
+        ("pick Lee, Jo | Al", "pick \"Lee, Jo\", Al", "Lee‚ Jo and Al:"),
+        ("pick x, \"a or b\"", "pick x, \"a or b\"", "x and a or b:"),
+    ] {
+        assert_reads(&night, "Host", &[(typed, echo), (echo, echo)]);
+        night.host(typed).said(&format!("picks from {among}"));
+    }
+    night.refuses("Host", "pick \"Jo Ann\"", "at least two");
+}
+
+#[test]
+fn a_number_is_never_cut_short_at_a_comma_or_a_space() {
+    let mut night = game(&["Ann", "Bob"]);
+    let rulings = [
+        ("award Bob, -1,000, mine", "award Bob, -1000, mine"),
+        ("award Bob -1,500 mine", "award Bob, -1500, mine"),
+        ("award Bob -1 000 mine", "award Bob, -1000, mine"),
+        ("award Bob,-1,000,mine", "award Bob, -1000, mine"),
+        ("award Bob, -1, 500 bees", "award Bob, -1, 500 bees"),
+        ("award Bob,-1,2 bees", "award Bob, -1, 2 bees"),
+    ];
+    assert_reads(&night, "Host", &rulings);
+    for typed in ["award Bob -1 500 bees", "award Bob,-1,500,bees", "award Bob -1,5 bees"] {
+        night.refuses("Host", typed, "one number or two");
+    }
+    night.refuses("Host", "award Bob 1.000 mine", "two ways");
+    night.refuses("Host", "award Bob - 5 mine", "not a whole number");
+}
+
+#[test]
+fn times_and_dice_are_read_as_chats_write_them() {
+    let mut night = game(&["Ann", "Bob"]);
+    let commands = [
+        ("extend 5", "extend 5m"),
+        ("`extend 1h30`", "extend 1h 30m"),
+        ("roll 1d20–2", "roll 1d20-2"),
+    ];
+    assert_reads(&night, "Host", &commands);
+    night.refuses("Host", "extend 1 30m", "not a length of time");
+    night.refuses("Host", "extend 1.5s", "whole number of seconds");
+}
+
+#[test]
+fn ranks_emoji_accents_and_small_words_do_not_hide_a_name() {
+    let night = game(&["Ann", "Andy", "👩‍🚀 Zoe", "Zoey", "René"]);
+    let moves = [
+        ("wave +Ann", "wave Ann"),
+        ("wave Zoe", "wave 👩‍🚀 Zoe"),
+        ("wave rene", "wave René"),
+        ("wave at **Ann**", "wave Ann"),
+        ("wave Ann and Zoey", "wave Ann, Zoey"),
+        ("||wave %Andy & [b]Ann[/b]||", "wave Andy, Ann"),
+    ];
+    assert_reads(&night, "Zoey", &moves);
+    game(&["🎲 Al", "Al 🎯"]).refuses("🎲 Al", "wave al", "could be 🎲 Al or Al 🎯");
+}
+
+#[test]
+fn a_verb_or_a_word_can_have_other_names() {
+    let mut view = game(&["Ann", "Bob"]).view("Ann");
+    let verbs = &mut view.you.as_mut().unwrap().question.as_mut().unwrap().verbs;
+    verbs[0] = verbs[0].clone().alias("tuck-away").alias("wave").word_alias("port", "left");
+    assert_eq!(view.parse("Tuck away PORT"), view.parse("hide left"));
+    assert_eq!(view.parse("wave Bob").unwrap().verb, "wave");
 }
 
 #[test]
@@ -143,7 +234,7 @@ fn names_that_differ_only_by_case_spacing_invisible_characters_or_form_clash() {
         assert_has(night.join(name).unwrap_err(), "The name Zoë Lee is taken");
         assert_has(night.bench(name).unwrap_err(), "The name Zoë Lee is taken");
     }
-    assert_has(night.join("host").unwrap_err(), "The name Host is taken");
+    assert_has(night.join("host").unwrap_err(), "Only the host can be called Host");
     night.join("Zoe Lee").unwrap();
 }
 
@@ -180,7 +271,7 @@ fn no_terminal_escape_gets_into_the_story_or_a_refusal() {
     let (host, abort) = (night.state().host(), Move { scope: Scope::Table, ..Move::new("abort") });
     let raw = abort.with(Arg::Text("\u{1b}[2J".into()));
     assert_has(night.0.play(host, raw).unwrap_err(), "one line");
-    night.host("pick \u{9b}a, b\r\nc").host("abort \u{1b}[31mred");
+    night.host("pick \u{9b}a\r\nb c").host("abort \u{1b}[31mred");
     let story = night.story(Lens::default()).concat();
     assert_has(&story, "picks from a and b c");
     assert_has(&story, "aborts the game: [31mred");

@@ -15,7 +15,7 @@ pub(super) struct Group {
     pub epochs: Vec<i64>,
     first_seqs: Vec<Option<i64>>,
     counts: Vec<i64>,
-    covers: Vec<Option<Vec<u8>>>,
+    metas: Vec<Option<Vec<u8>>>,
     wakes: Vec<Option<i64>>,
     listings: Vec<Option<Vec<u8>>>,
     listed_ats: Vec<Option<i64>>,
@@ -45,14 +45,14 @@ impl Group {
         let records = if change.repack { &[] } else { change.records.as_slice() };
         records.iter().for_each(|record| self.entries.push(&code, record.seq, record));
         change.chat.iter().for_each(|said| self.chat.push(&code, said.message.cursor, said));
-        let cover = change.cover.as_ref();
-        let listing = cover.and_then(|cover| cover.listing.as_ref());
+        let meta = change.meta.as_ref();
+        let listing = meta.and_then(|meta| meta.listing.as_ref());
         self.codes.push(code);
         self.epochs.push(change.epoch);
         self.first_seqs.push(records.first().map(|record| signed(record.seq)));
         self.counts.push(records.len() as i64);
-        self.covers.push(cover.map(codec::encode));
-        self.wakes.push(cover.and_then(|cover| cover.wake).map(signed));
+        self.metas.push(meta.map(codec::encode));
+        self.wakes.push(meta.and_then(|meta| meta.wake).map(signed));
         self.listings.push(listing.map(codec::encode));
         self.listed_ats.push(listing.map(|listing| signed(listing.created_at)));
     }
@@ -63,7 +63,7 @@ impl Group {
             &self.epochs,
             &self.first_seqs,
             &self.counts,
-            &self.covers,
+            &self.metas,
             &self.wakes,
             &self.listings,
             &self.listed_ats,

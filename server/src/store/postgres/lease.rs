@@ -10,10 +10,10 @@ use rollbook_protocol::TableCode;
 use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep};
 
-use super::pools::Lane;
+use super::pools::PoolKind;
 use super::{Postgres, codes};
 use crate::clock::{Clock, GAP_MS, Time};
-use crate::lock;
+use crate::locks::lock;
 use crate::store::StoreError;
 
 /// How long the database honours a renewal.
@@ -146,7 +146,7 @@ impl Postgres {
     pub async fn claim(&self, table: TableCode) -> Result<(i64, Option<u64>), StoreError> {
         let epoch = self.lease.current(|term| term.epoch).ok_or_else(out_of_touch)?;
         let sql = "SELECT * FROM rollbook.claim($1, $2)";
-        let row = self.pools.row(Lane::Tables, sql, &[&table.to_string(), &epoch]).await?;
+        let row = self.pools.row(PoolKind::Tables, sql, &[&table.to_string(), &epoch]).await?;
         let since: Option<i64> = row.try_get("since")?;
         let granted: bool = row.try_get("granted")?;
         granted.then_some((epoch, since.map(|since| since as u64))).ok_or(StoreError::Moved)
@@ -155,7 +155,7 @@ impl Postgres {
     pub async fn release(&self, table: TableCode, epoch: i64) {
         let sql =
             "UPDATE rollbook.tables SET owner = 0, stranded = NULL WHERE code = $1 AND owner = $2";
-        if self.pools.rows(Lane::Tables, sql, &[&table.to_string(), &epoch]).await.is_err() {
+        if self.pools.rows(PoolKind::Tables, sql, &[&table.to_string(), &epoch]).await.is_err() {
             // It might take effect after we had claimed the table again.
             self.lease.give_up(epoch);
         }
@@ -165,7 +165,7 @@ impl Postgres {
         let own = self.lease.current(|term| term.epoch).ok_or_else(out_of_touch)?;
         let sql = "SELECT epoch, address FROM rollbook.tables
             LEFT JOIN rollbook.nodes ON epoch = owner AND NOT lapsed WHERE code = $1";
-        let rows = self.pools.rows(Lane::Tables, sql, &[&table.to_string()]).await?;
+        let rows = self.pools.rows(PoolKind::Tables, sql, &[&table.to_string()]).await?;
         let Some(row) = rows.first() else { return Ok(Whose::Ours) };
         Ok(match row.try_get("epoch")? {
             None => Whose::Nobodys,
@@ -179,12 +179,12 @@ impl Postgres {
         let epoch = self.lease.epoch();
         self.lease.give_up(epoch);
         let sql = "UPDATE rollbook.nodes SET lapsed = true WHERE epoch = $1";
-        let _ = self.pools.rows(Lane::Lease, sql, &[&epoch]).await;
+        let _ = self.pools.rows(PoolKind::Lease, sql, &[&epoch]).await;
     }
 }
 
 /// Keeps a node's lease, and its clock with the database's.
-pub(crate) struct Keeper {
+pub(crate) struct LeaseRenewer {
     postgres: Arc<Postgres>,
     address: String,
     clock: Arc<Clock>,
@@ -195,7 +195,7 @@ pub(crate) struct Keeper {
     restores: Option<i64>,
 }
 
-impl Keeper {
+impl LeaseRenewer {
     /// Deleted tables are sent to `evictions`, which closes when the node must stop.
     pub fn new(
         postgres: Arc<Postgres>,
@@ -218,7 +218,7 @@ impl Keeper {
         let parameters: super::pools::Parameters =
             &[&held, &ended, &self.address, &lease_ms, &(GAP_MS as i64), &stuck_ms];
         let trusted_until = lease.current(|term| term.asked_at).unwrap_or(asked_at) + TRUST;
-        let asked = self.postgres.pools.row(Lane::Lease, sql, parameters);
+        let asked = self.postgres.pools.row(PoolKind::Lease, sql, parameters);
         let late = |_| StoreError::Database("it did not renew the lease in time".into());
         let row = tokio::time::timeout_at(trusted_until, asked).await.map_err(late)??;
 

@@ -1,10 +1,10 @@
 //! Bringing the database's schema up to date.
 
-use super::pools::{Lane, Pools};
+use super::pools::{PoolKind, Pools};
 use crate::store::StoreError;
 
 /// Only ever appended to. Migration n takes the schema from version n - 1 to n.
-const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 /// "rollbook" in ASCII.
 const LOCK: i64 = 0x726f_6c6c_626f_6f6b;
 
@@ -12,11 +12,11 @@ const LOCK: i64 = 0x726f_6c6c_626f_6f6b;
 pub(super) async fn version(pools: &Pools) -> Result<usize, StoreError> {
     let exists = "SELECT EXISTS (SELECT FROM pg_tables
         WHERE schemaname = 'rollbook' AND tablename = 'migrations')";
-    if !pools.value::<bool>(Lane::Upkeep, exists, &[]).await? {
+    if !pools.value::<bool>(PoolKind::Upkeep, exists, &[]).await? {
         return Ok(0);
     }
     let latest = "SELECT coalesce(max(version), 0) FROM rollbook.migrations";
-    Ok(pools.value::<i32>(Lane::Upkeep, latest, &[]).await? as usize)
+    Ok(pools.value::<i32>(PoolKind::Upkeep, latest, &[]).await? as usize)
 }
 
 pub(super) async fn migrate(pools: &Pools) -> Result<(), StoreError> {
@@ -35,7 +35,7 @@ pub(super) async fn migrate(pools: &Pools) -> Result<(), StoreError> {
                 END IF;
             END $migrate$"
         );
-        pools.script(Lane::Upkeep, &script).await?;
+        pools.script(PoolKind::Upkeep, &script).await?;
     }
     match (version(pools).await?, MIGRATIONS.len()) {
         (found, known) if found > known => Err(StoreError::Database(format!(

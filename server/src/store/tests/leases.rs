@@ -21,11 +21,11 @@ async fn only_the_lease_that_holds_a_table_appends_to_it() {
     let direct = place.database().await;
     let rival = two.claim(code(1)).await.unwrap();
     let first = create(&one, code(1), Some(u64::MAX)).await;
-    let entry = |tenure: &Tenure, seq| Change {
+    let entry = |claim: &Claim, seq| Change {
         records: records(seq..seq + 1, 9),
-        cover: cover(code(1), Some(u64::MAX)),
+        meta: meta(code(1), Some(u64::MAX)),
         chat: vec![said(seq + 1, None)],
-        ..tenure.change()
+        ..claim.change()
     };
     assert!(matches!(two.claim(code(1)).await, Err(StoreError::Moved)));
     for wrong in [entry(&rival, 0), entry(&rival, 1), entry(&first, 0), entry(&first, 2)] {
@@ -50,14 +50,14 @@ async fn only_the_lease_that_holds_a_table_appends_to_it() {
 async fn a_failed_commit_ends_the_lease_and_the_work_under_it() {
     let mut place = Place::Postgres(Throwaway::start());
     let store = place.store().await;
-    let tenure = create(&store, code(1), Some(5)).await;
+    let claim = create(&store, code(1), Some(5)).await;
     let Place::Postgres(database) = &mut place else { unreachable!() };
     database.sql("ALTER TABLE rollbook.entries ADD CHECK (seq < 1)");
-    assert!(store.commit(Change { records: records(1..2, 9), ..tenure.change() }).await.is_err());
-    assert!(tenure.during(async { panic!("it worked on without a lease") }).await.is_err());
+    assert!(store.commit(Change { records: records(1..2, 9), ..claim.change() }).await.is_err());
+    assert!(claim.during(async { panic!("it worked on without a lease") }).await.is_err());
 
     database.restart();
     let again = until(async || store.claim(code(1)).await.ok()).await;
-    assert!(again.change().epoch > tenure.change().epoch);
+    assert!(again.change().epoch > claim.change().epoch);
     assert_eq!(all_records(&store, code(1)).await, records(0..1, 9));
 }

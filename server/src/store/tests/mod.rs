@@ -7,10 +7,9 @@ use std::time::Duration;
 
 use rollbook_protocol::record::Pace;
 use rollbook_protocol::view::Phase;
-use rollbook_protocol::wire::{Channel, ChatMessage, Listing};
+use rollbook_protocol::wire::Channel;
 use rollbook_protocol::{Blob, Hash, InputId, MemberId, Seed};
 
-use super::postgres::throwaway::Throwaway;
 use super::*;
 use crate::clock::{Time, system_wall};
 
@@ -73,8 +72,8 @@ fn records(seqs: std::ops::Range<u64>, bytes: usize) -> Vec<Record> {
 }
 
 /// An unfinished table's is listed as created at its time to wake.
-fn cover(table: TableCode, wake: Option<u64>) -> Option<Cover> {
-    let listing = wake.map(|created_at| Listing {
+fn meta(table: TableCode, wake: Option<u64>) -> Option<TableMeta> {
+    let listing = wake.map(|created_at| StoredListing {
         table,
         game: "dice".into(),
         title: "Dice".into(),
@@ -86,7 +85,7 @@ fn cover(table: TableCode, wake: Option<u64>) -> Option<Cover> {
         created_at,
     });
     let (chat, notices) = Default::default();
-    Some(Cover {
+    Some(TableMeta {
         seed: Seed([7; 32]),
         down: 0,
         wake,
@@ -100,16 +99,23 @@ fn cover(table: TableCode, wake: Option<u64>) -> Option<Cover> {
 
 fn said(cursor: u64, text: Option<&str>) -> StoredChat {
     let (from, name, text) = (MemberId(0), "Ann".parse().unwrap(), text.map(String::from));
-    let message =
-        ChatMessage { cursor, number: None, from, name, channel: Channel::Table, text, salt: None };
+    let message = StoredMessage {
+        cursor,
+        number: None,
+        from,
+        name,
+        channel: Channel::Table,
+        text,
+        salt: None,
+    };
     StoredChat { id: InputId([1; 16]), readers: None, message }
 }
 
-async fn create(store: &Store, table: TableCode, wake: Option<u64>) -> Tenure {
-    let tenure = store.claim(table).await.unwrap();
-    let first = Change { records: records(0..1, 9), cover: cover(table, wake), ..tenure.change() };
+async fn create(store: &Store, table: TableCode, wake: Option<u64>) -> Claim {
+    let claim = store.claim(table).await.unwrap();
+    let first = Change { records: records(0..1, 9), meta: meta(table, wake), ..claim.change() };
     store.commit(first).await.unwrap();
-    tenure
+    claim
 }
 
 async fn all_records(database: &Arc<dyn Database>, table: TableCode) -> Vec<Record> {
@@ -124,32 +130,32 @@ async fn all_records(database: &Arc<dyn Database>, table: TableCode) -> Vec<Reco
 
 async fn records_and_the_key_outlast_a_restart(place: Place) {
     let Opened { store, key, .. } = place.open().await.unwrap();
-    let tenure = create(&store, code(1), Some(5)).await;
+    let claim = create(&store, code(1), Some(5)).await;
     let later = [records(1..900, 300), records(900..902, 200_000), records(902..903, 1)];
     for records in later.clone() {
-        store.commit(Change { records, ..tenure.change() }).await.unwrap();
+        store.commit(Change { records, ..claim.change() }).await.unwrap();
     }
     store.close().await;
-    drop((store, tenure));
+    drop((store, claim));
 
     let Opened { store, key: same, unfinished_tables, .. } = place.open().await.unwrap();
     assert_eq!((same, unfinished_tables), (key, 1));
     assert!(all_records(&store, code(1)).await == [records(0..1, 9), later.concat()].concat());
     assert_eq!(store.records(code(1), 450).await.unwrap()[0].seq, 450);
-    assert_eq!(store.cover(code(1)).await.unwrap(), cover(code(1), Some(5)));
-    assert_eq!(store.cover(code(2)).await.unwrap(), None);
+    assert_eq!(store.meta(code(1)).await.unwrap(), meta(code(1), Some(5)));
+    assert_eq!(store.meta(code(2)).await.unwrap(), None);
     assert_eq!(store.records(code(2), 0).await.unwrap(), []);
 }
 
 async fn many_tables_commit_at_once(place: Place) {
     let store = &place.store().await;
     let play = |n| async move {
-        let tenure = create(store, code(n), None).await;
+        let claim = create(store, code(n), None).await;
         for seq in 1..5 {
             let records = records(seq..seq + 1, 9);
-            store.commit(Change { records, ..tenure.change() }).await.unwrap();
+            store.commit(Change { records, ..claim.change() }).await.unwrap();
         }
-        let repack = Change { records: records(0..5, 9), repack: true, ..tenure.change() };
+        let repack = Change { records: records(0..5, 9), repack: true, ..claim.change() };
         store.commit(repack).await.unwrap();
     };
     futures_util::future::join_all((0..50).map(play)).await;
@@ -164,13 +170,13 @@ async fn many_tables_commit_at_once(place: Place) {
 
 async fn chat_is_read_by_cursor_and_can_be_erased(place: Place) {
     let store = place.store().await;
-    let (tenure, long) = (create(&store, code(1), None).await, "word ".repeat(2000));
+    let (claim, long) = (create(&store, code(1), None).await, "word ".repeat(2000));
     let chat = vec![said(10, Some("one")), said(20, Some(&long)), said(30, Some("'; --"))];
-    store.commit(Change { chat: chat.clone(), ..tenure.change() }).await.unwrap();
+    store.commit(Change { chat: chat.clone(), ..claim.change() }).await.unwrap();
     assert_eq!(store.chat(code(1), 0, u64::MAX).await.unwrap(), chat);
     assert_eq!(store.chat(code(1), 10, 20).await.unwrap(), chat[1..2]);
     assert_eq!(store.chat(code(1), u64::MAX, 30).await.unwrap(), []);
-    store.commit(Change { chat: vec![said(20, None)], ..tenure.change() }).await.unwrap();
+    store.commit(Change { chat: vec![said(20, None)], ..claim.change() }).await.unwrap();
     assert_eq!(store.chat(code(1), 10, 30).await.unwrap(), [said(20, None), chat[2].clone()]);
 }
 
@@ -192,7 +198,7 @@ async fn deadlines_and_listings_follow_the_covers(place: Place) {
 
     store.commit(Change { records: records(1..2, 9), ..first.change() }).await.unwrap();
     assert_eq!(store.unfinished().await.unwrap(), 3);
-    store.commit(Change { cover: cover(code(1), None), ..first.change() }).await.unwrap();
+    store.commit(Change { meta: meta(code(1), None), ..first.change() }).await.unwrap();
     assert_eq!(due(u64::MAX, 9, &[]).await, [code(2), code(3)]);
     assert_eq!((listed(9).await, store.unfinished().await.unwrap()), (vec![code(3), code(2)], 2));
 }
@@ -200,13 +206,13 @@ async fn deadlines_and_listings_follow_the_covers(place: Place) {
 async fn a_deleted_table_leaves_nothing_and_spares_its_neighbours(place: Place) {
     let store = place.store().await;
     for n in 1..=3 {
-        let tenure = create(&store, code(n), Some(n.into())).await;
-        store.commit(Change { chat: vec![said(1, Some("hi"))], ..tenure.change() }).await.unwrap();
+        let claim = create(&store, code(n), Some(n.into())).await;
+        store.commit(Change { chat: vec![said(1, Some("hi"))], ..claim.change() }).await.unwrap();
     }
     assert!(store.delete(code(2)).await.unwrap());
     assert!(!store.delete(code(2)).await.unwrap());
     for (n, kept) in [(1, 1), (2, 0), (3, 1)] {
-        assert_eq!(store.cover(code(n)).await.unwrap().iter().len(), kept);
+        assert_eq!(store.meta(code(n)).await.unwrap().iter().len(), kept);
         assert_eq!(store.records(code(n), 0).await.unwrap().len(), kept);
         assert_eq!(store.chat(code(n), 0, 9).await.unwrap().len(), kept);
     }
@@ -216,30 +222,30 @@ async fn a_deleted_table_leaves_nothing_and_spares_its_neighbours(place: Place) 
 
 async fn a_retired_store_takes_nothing_more(place: Place) {
     let store = place.store().await;
-    let tenure = create(&store, code(1), Some(5)).await;
-    let retired = Standing::Retired { file: "move.jsonl".into() };
-    assert!(store.change_standing(&Standing::Retiring, &retired).await.is_err());
-    store.change_standing(&Standing::Open, &Standing::Retiring).await.unwrap();
-    assert!(store.commit(Change { records: records(1..2, 9), ..tenure.change() }).await.is_err());
-    store.change_standing(&Standing::Retiring, &retired).await.unwrap();
+    let claim = create(&store, code(1), Some(5)).await;
+    let retired = Lifecycle::Retired { file: "move.jsonl".into() };
+    assert!(store.change_lifecycle(&Lifecycle::Retiring, &retired).await.is_err());
+    store.change_lifecycle(&Lifecycle::Open, &Lifecycle::Retiring).await.unwrap();
+    assert!(store.commit(Change { records: records(1..2, 9), ..claim.change() }).await.is_err());
+    store.change_lifecycle(&Lifecycle::Retiring, &retired).await.unwrap();
     assert_eq!(all_records(&store, code(1)).await.len(), 1);
     store.close().await;
-    drop((store, tenure));
+    drop((store, claim));
     assert!(place.open().await.err().unwrap().to_string().contains("move.jsonl"));
 }
 
 async fn a_restore_shuts_servers_out_and_brings_its_key_and_clock(place: Place) {
     // From a machine whose clock was a day ahead.
     let time = Time { now: system_wall()() + 86_400_000, down: 77 };
-    let (restoring, key) = (Standing::Restoring { mark: [3; 16] }, SecretKey([9; 32]));
-    place.database().await.change_standing(&Standing::Open, &restoring).await.unwrap();
+    let (restoring, key) = (Lifecycle::Restoring { mark: [3; 16] }, SecretKey([9; 32]));
+    place.database().await.change_lifecycle(&Lifecycle::Open, &restoring).await.unwrap();
     assert!(place.open().await.err().unwrap().to_string().contains("restore"));
 
     let database = place.database().await;
-    assert_eq!(database.house().await.unwrap().standing, restoring);
+    assert_eq!(database.server_meta().await.unwrap().lifecycle, restoring);
     for seqs in [0..2, 2..4] {
-        let (records, cover) = (records(seqs, 9), cover(code(1), Some(5)));
-        let change = Change { records, cover, ..Change::new(code(1)) };
+        let (records, meta) = (records(seqs, 9), meta(code(1), Some(5)));
+        let change = Change { records, meta, ..Change::new(code(1)) };
         assert_eq!(database.append(time, vec![change]).await.unwrap(), []);
     }
     database.move_in(key, time).await.unwrap();

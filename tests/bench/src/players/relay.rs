@@ -13,11 +13,11 @@ const MOVE: &[u8] = &[7; 220];
 struct Echo;
 
 pub async fn table(address: &str, number: usize) -> Result<Table> {
-    let mut table = Table::new(number, Vec::new());
+    let (name, mut seats) = (number.to_string(), Vec::new());
     for _ in 0..SEATS {
-        table.seats.push(seat(address, &table.name).await?);
+        seats.push(seat(address, &name).await?);
     }
-    Ok(table)
+    Ok(Table::new(name, seats))
 }
 
 pub async fn seat(address: &str, table: &str) -> Result<Seat> {

@@ -5,7 +5,8 @@ use rollbook_protocol::game::{Move, Scope};
 use rollbook_protocol::record::{Place, Signer};
 use rollbook_protocol::view::View;
 use rollbook_protocol::wire::{
-    self, ClientMessage, Create, Intent, ServerMessage, Settings, Submission, Subscribe,
+    self, ClientMessage, Create, Follow, Intent, Open, ServerMessage, Settings, Submission,
+    Subscribe,
 };
 use rollbook_protocol::{Entropy, Hash, InputId, Salt, SecretKey, TableCode, Token, codec};
 use tokio_tungstenite::tungstenite::Message;
@@ -74,7 +75,7 @@ pub struct Client {
 
 impl Client {
     pub async fn connect(address: &str, encoding: Encoding, signed: bool) -> Result<Self> {
-        let subprotocol = if encoding == Encoding::Json { wire::JSON } else { wire::BINCODE };
+        let subprotocol = if encoding == Encoding::Json { wire::JSON_2 } else { wire::BINCODE_2 };
         let socket = Socket::connect(address, wire::PATH, Some(subprotocol)).await?;
         let person = Person {
             token: Token(random()),
@@ -123,9 +124,23 @@ impl Client {
     }
 
     pub async fn create(&mut self, settings: Settings) -> Result<TableCode> {
+        self.ask_for_table(ClientMessage::Create(Box::new(self.creation(settings)))).await
+    }
+
+    /// With the same rules.
+    pub async fn create_witnessed(&mut self, settings: Settings) -> Result<TableCode> {
+        let mut open = Open::from(self.creation(settings));
+        (open.setup.rules, open.setup.witnessed) = (Some(1), true);
+        self.ask_for_table(ClientMessage::Open(Box::new(open))).await
+    }
+
+    fn creation(&self, settings: Settings) -> Create {
         let (token, key) = (self.person.token, self.person.signer.as_ref().map(Signer::public_key));
-        let create = Create { id: InputId(random()), token, key, settings, create_key: None };
-        self.ask(ClientMessage::Create(Box::new(create)), |message| match message {
+        Create { id: InputId(random()), token, key, settings, create_key: None }
+    }
+
+    async fn ask_for_table(&mut self, request: ClientMessage) -> Result<TableCode> {
+        self.ask(request, |message| match message {
             ServerMessage::Created { about, .. } => Some(about.table),
             _ => None,
         })
@@ -140,6 +155,17 @@ impl Client {
             _ => None,
         })
         .await
+    }
+
+    /// Follows the table from here on as the page does, in frames that `until` cannot read.
+    pub(super) async fn follow_compactly(&mut self, table: TableCode) -> Result<()> {
+        let wanted =
+            Subscribe { table, from: None, token: Some(self.person.token), chat_after: Some(0) };
+        let mut wanted = Follow::from(wanted);
+        wanted.compact = true;
+        self.socket.send(self.encoding.write(&ClientMessage::Follow(wanted))?).await?;
+        while !self.socket.next().await?.starts_with(br#"{"caught_up""#) {}
+        Ok(())
     }
 
     /// Gives the number of its entry.

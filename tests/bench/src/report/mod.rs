@@ -12,10 +12,11 @@ use crate::scenarios::Bench;
 use crate::servers::Contender;
 use targets::Target;
 
-const COLUMNS: [(&str, &str); 8] = [
+const COLUMNS: [(&str, &str); 9] = [
     ("Moves/s", "moves_per_s"),
     ("CPU µs a move", "cpu_us_per_move"),
     ("Database's", "database_cpu_us_per_move"),
+    ("Bytes a move", "bytes_per_move"),
     ("p50 ms", "p50_ms"),
     ("p99 ms", "p99_ms"),
     ("MiB", "memory_mib"),
@@ -54,6 +55,22 @@ impl Report {
         let cells = COLUMNS.map(|(_, name)| figure(name).map(number).unwrap_or_default());
         Some([contender.to_string()].into_iter().chain(cells).chain([limit.into()]).collect())
     }
+
+    fn witnessed_row(&self, subject: &str) -> Option<Vec<String>> {
+        let figure = |name| self.results.scenarios.median(&format!("witnessed/{subject}"), name);
+        let names = ["p50_ms", "p99_ms", "cpu_us_per_move", "witness_cpu_us_per_move"];
+        let cells = names.map(|name| figure(name).map(number).unwrap_or_default());
+        figure("p50_ms").map(|_| [subject.into()].into_iter().chain(cells).collect())
+    }
+
+    fn steady_row(&self, contender: &Contender) -> Option<Vec<String>> {
+        let figure = |name| self.results.scenarios.median(&format!("steady/{contender}"), name);
+        let cells = ["p50_ms", "p99_ms", "cpu_us_per_move", "bytes_per_move"].map(figure);
+        [Some(contender.to_string())]
+            .into_iter()
+            .chain(cells.map(|cell| cell.map(number)))
+            .collect()
+    }
 }
 
 impl fmt::Display for Report {
@@ -61,6 +78,22 @@ impl fmt::Display for Report {
         writeln!(f, "{}. Runs for each median: {}.", self.machine, self.runs)?;
         let headings = [&["Server"], &COLUMNS.map(|(heading, _)| heading)[..], &["Limit"]].concat();
         table(f, &headings, Contender::value_variants().iter().filter_map(|c| self.server_row(c)))?;
+        let headings = ["At a steady rate", "p50 ms", "p99 ms", "CPU µs a move", "Bytes a move"];
+        table(f, &headings, Contender::value_variants().iter().filter_map(|c| self.steady_row(c)))?;
+        let headings = ["One table", "p50 ms", "p99 ms", "CPU µs a move", "Witness's"];
+        let subjects = [
+            "token/ordinary",
+            "token/witnessed",
+            "signed/ordinary",
+            "signed/witnessed",
+            "20-at-once/ordinary",
+            "20-at-once/far",
+        ];
+        table(
+            f,
+            &headings,
+            subjects.into_iter().filter_map(|subject| self.witnessed_row(subject)),
+        )?;
         table(
             f,
             &["What", "From", "Measured", "Target", ""],

@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::Bench;
+use super::{Bench, long_reading};
 use crate::figures::{Figures, Runs, ms, percentile_ms, us_each};
 use crate::load::{self, Table};
 use crate::machine::Cores;
-use crate::players::{Client, Encoding, rollbook};
+use crate::players::{Client, Encoding, SEATS, rollbook};
 use crate::process::Process;
-use crate::servers::start_rollbook;
+use crate::servers::{Contender, start_rollbook};
 
 /// A young table is measured over this many moves, around its hundredth entry.
 const SPELL: usize = 96;
@@ -37,12 +37,15 @@ pub async fn entries(bench: &Bench, runs: &mut Runs) -> Result<()> {
         for (entries, table) in [(most / 10, &shorter), (most, &long)] {
             runs.add(&format!("long/{entries}"), come_back(&start()?, table).await?);
         }
+        let figures = long_reading::commands(bench, &start()?, &long.name).await?;
+        runs.add(&format!("long/{most}"), figures);
     }
     Ok(())
 }
 
 async fn table_after(server: &Process, moves: u64) -> Result<Table> {
-    let mut table = rollbook::table(&[&server.address], Encoding::Bincode, false).await?;
+    let mut table =
+        rollbook::table(&[&server.address], Contender::Rollbook.manner(), SEATS).await?;
     table.hurry_to(moves).await?;
     Ok(table)
 }

@@ -2,9 +2,12 @@
 
 mod audit;
 mod connections;
+mod long_reading;
 mod long_table;
 mod moves;
+mod room;
 mod stored;
+mod witnessed;
 
 use std::time::Duration;
 
@@ -27,12 +30,18 @@ pub enum Scenario {
     Idle,
     /// 1,000 spectators at one table
     Spectators,
+    /// The bytes of a move at a table of 64
+    Big,
     /// Auditing a folder of signed games
     Audit,
     /// Memory, listing and recovery with many stored games
     Stored,
     /// One table with very many entries
     Long,
+    /// A room with very many members and games
+    Room,
+    /// A table with a witness, beside an ordinary one
+    Witnessed,
 }
 
 #[derive(Clone, Copy)]
@@ -45,9 +54,10 @@ pub struct Sizes {
     pub steady_window: Duration,
     /// Of each of the four games.
     pub audited_games: u64,
-    /// These two are each compared with a tenth as many.
+    /// These three are each compared with a tenth as many.
     pub stored_games: usize,
     pub entries: u64,
+    pub room_games: usize,
 }
 
 impl Sizes {
@@ -59,6 +69,7 @@ impl Sizes {
         audited_games: 100,
         stored_games: 100_000,
         entries: 100_000,
+        room_games: 20_000,
     };
 
     pub const QUICK: Self = Self {
@@ -70,6 +81,8 @@ impl Sizes {
         // Any fewer, and the smaller server would have a shorter list.
         stored_games: 10_000,
         entries: 5_000,
+        // The smaller room's page is not yet full, so this shows only that it runs.
+        room_games: 200,
     };
 }
 
@@ -90,9 +103,12 @@ impl Bench {
                 Scenario::Steady => moves::steady(self, runs).await,
                 Scenario::Idle => connections::idle(self, runs).await,
                 Scenario::Spectators => connections::spectators(self, runs).await,
+                Scenario::Big => connections::big_table(self, runs).await,
                 Scenario::Audit => audit::folder(self, runs),
                 Scenario::Stored => stored::games(self, runs).await,
                 Scenario::Long => long_table::entries(self, runs).await,
+                Scenario::Room => room::games(self, runs).await,
+                Scenario::Witnessed => witnessed::moves(self, runs).await,
             }
         };
         let outcome = tokio::time::timeout(PATIENCE, run).await;

@@ -13,11 +13,19 @@ use crate::load::{self, Table};
 use crate::postgres::{self, Postgres};
 use crate::process::Stat;
 use crate::servers::{Contender, Server};
+use crate::socket::bytes_received;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const TABLES: usize = 200;
 const STEADY_TABLES: usize = 1_500;
 const STEADY_RATE: u32 = 2_000;
+const STEADY_CONTENDERS: [Contender; 5] = [
+    Contender::Relay,
+    Contender::RollbookBrowser,
+    Contender::Rollbook,
+    Contender::Colyseus,
+    Contender::ColyseusBun,
+];
 
 /// The contenders take turns, so that a slow spell of the machine does not fall on one alone.
 pub async fn flat_out(bench: &Bench, contenders: &[Contender], results: &mut Results) {
@@ -46,12 +54,14 @@ struct Reading {
     server: Duration,
     database: Option<Duration>,
     load: Duration,
+    bytes: usize,
 }
 
 impl Reading {
     fn of(server: &Server) -> Result<Self> {
         let database = server.database.as_ref().map(Postgres::cpu).transpose()?;
-        Ok(Self { at: Instant::now(), server: server.cpu()?, database, load: Stat::own()?.cpu })
+        let (load, bytes) = (Stat::own()?.cpu, bytes_received());
+        Ok(Self { at: Instant::now(), server: server.cpu()?, database, load, bytes })
     }
 }
 
@@ -77,6 +87,7 @@ pub async fn measure(
     let mut figures = Figures::from([
         ("moves_per_s", times.len() as f64 / window.as_secs_f64()),
         ("cpu_us_per_move", us_each(cpu, times.len())),
+        ("bytes_per_move", (after.bytes - before.bytes) as f64 / times.len() as f64),
         ("p50_ms", percentile_ms(&times, 50)),
         ("p99_ms", percentile_ms(&times, 99)),
         ("memory_mib", memory),
@@ -92,13 +103,15 @@ pub async fn measure(
 
 pub async fn steady(bench: &Bench, runs: &mut Runs) -> Result<()> {
     for _ in 0..bench.sizes.runs {
-        for contender in [Contender::Relay, Contender::Rollbook] {
+        for contender in STEADY_CONTENDERS {
             let server = Server::start(&bench.machine, contender).await?;
             let tables = server.tables(STEADY_TABLES).await?;
-            let before = server.cpu()?;
+            let (before, bytes) = (server.cpu()?, bytes_received());
             let times = load::steady(tables, STEADY_RATE, bench.sizes.steady_window).await?;
             let mut figures = latencies(&times);
             figures.insert("cpu_us_per_move", us_each(server.cpu()? - before, times.len()));
+            figures
+                .insert("bytes_per_move", (bytes_received() - bytes) as f64 / times.len() as f64);
             runs.add(&format!("steady/{contender}"), figures);
         }
         runs.add("steady/append", latencies(&bare_appends(bench)?));

@@ -1,0 +1,4 @@
+//! Whole tables played in memory.
+
+pub mod sandbox;
+pub mod simulate;

@@ -1,0 +1,148 @@
+//! What is dealt in secret, such as `2x wolf, 1x seer, rest villager`.
+
+use std::fmt;
+
+use super::{Phrase, after, check_range, range, recorded_range};
+use crate::dice::notation::Dice;
+use crate::{limits, text};
+
+const CARD_CHARS: usize = 40;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Deck {
+    /// Shuffled, with as many of `rest` as it takes to give everybody one.
+    Cards { cards: Vec<(u32, String)>, rest: Option<String> },
+    /// Each player gets any one, whatever the others have.
+    AnyOf(Vec<String>),
+    /// No two players get the same.
+    Numbers(i64, i64),
+    /// Rolled for each player.
+    Dice(Dice),
+}
+
+impl Deck {
+    /// A later deal replaces an earlier of the same label.
+    pub fn label(&self) -> &str {
+        match self {
+            Self::Cards { .. } | Self::AnyOf(_) => "role",
+            Self::Dice(dice) if !dice.label.is_empty() => &dice.label,
+            Self::Dice(_) | Self::Numbers(..) => "number",
+        }
+    }
+
+    pub fn check_goes_round(&self, players: usize) -> Result<(), String> {
+        match self {
+            Self::Cards { cards, rest: None } if size(cards) < players as u64 => Err(format!(
+                "That deals {} among {players} players. Give numbers, as in 2 wolf, rest villager, \
+                 or let each draw freely, as in any of fire, water.",
+                size(cards)
+            )),
+            Self::Numbers(low, high) if high - low + 1 < players as i64 => Err(format!(
+                "That range has no {players} different numbers. To allow repeats, deal dice, such as d6."
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn size(cards: &[(u32, String)]) -> u64 {
+    cards.iter().map(|(copies, _)| u64::from(*copies)).sum()
+}
+
+/// Such as `2 wolf`, `2x wolf` or `wolf x2`. The `7 of hearts` is one card.
+fn copies(item: &str) -> (u32, String) {
+    let number = |word: &str| text::plain(word).trim_matches(['x', 'X', '×']).parse().ok();
+    let leading = item.split_once(' ').filter(|(_, card)| !card.starts_with("of "));
+    let trailing = item.rsplit_once(' ').filter(|(_, word)| word.starts_with(['x', 'X', '×']));
+    let mut readings = leading.into_iter().chain(trailing.map(|(card, word)| (word, card)));
+    let counted = readings.find_map(|(word, card)| {
+        Some((number(word)?, after(card, &["x ", "× "]).unwrap_or(card).into()))
+    });
+    counted.unwrap_or((1, item.into()))
+}
+
+impl Phrase for Deck {
+    fn parse(text: &str) -> Option<Self> {
+        if let Some(dice) = text.strip_prefix("each ") {
+            return Dice::recorded(dice).ok().map(Self::Dice);
+        }
+        if let Some(cards) = text.strip_prefix("any of ") {
+            return Some(Self::AnyOf(cards.split(", ").map(Into::into).collect()));
+        }
+        if let Some((low, high)) = recorded_range(text) {
+            return Some(Self::Numbers(low, high));
+        }
+        let mut items: Vec<&str> = text.split(", ").collect();
+        let rest = items.pop_if(|last| last.starts_with("rest "));
+        let cards = items.into_iter().map(|item| {
+            let (copies, card) = item.split_once("x ")?;
+            Some((copies.parse().ok()?, card.into()))
+        });
+        let rest = rest.map(|rest| rest["rest ".len()..].into());
+        Some(Self::Cards { cards: cards.collect::<Option<_>>()?, rest })
+    }
+
+    fn typed(typed: &str) -> Result<Self, String> {
+        if let Some((low, high)) = range(typed) {
+            return Ok(Self::Numbers(low, high));
+        }
+        let dice = Dice::typed_amount(after(typed, &["each "]).unwrap_or(typed));
+        if let Some(dice) = dice.ok().filter(|dice| dice.count() > 0) {
+            return Ok(Self::Dice(dice));
+        }
+        if let Some(cards) = after(typed, &["any of ", "any "]) {
+            return text::read_list(cards).map(Self::AnyOf);
+        }
+        let (mut cards, mut rest) = (Vec::new(), None);
+        for item in text::read_list(typed)? {
+            match after(&item, &["rest ", "rest: ", "the rest "]) {
+                Some(_) if rest.is_some() => return Err("Only one role can be the rest.".into()),
+                Some(card) => rest = Some(card.into()),
+                None => cards.push(copies(&item)),
+            }
+        }
+        Ok(Self::Cards { cards, rest })
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let names: Vec<&String> = match self {
+            Self::Numbers(low, high) => return check_range(*low, *high),
+            Self::Dice(dice) if dice.explodes() => {
+                return Err("Everybody would see a secret die explode. Try d100.".into());
+            }
+            Self::Dice(_) => return Ok(()),
+            Self::Cards { cards, .. } if !(1..=4 * limits::SEATS as u64).contains(&size(cards)) => {
+                let most = 4 * limits::SEATS;
+                return Err(format!("A deck has 1 to {most} cards. Try 2 wolf, rest villager."));
+            }
+            Self::Cards { cards, rest } => cards.iter().map(|(_, card)| card).chain(rest).collect(),
+            // Or else `any of a, b or c` would pass for the recorded spelling of two roles.
+            Self::AnyOf(cards) if cards.len() < 2 || cards.iter().any(|it| it.contains(" or ")) => {
+                return Err("Give two or more roles with commas, as in any of fire, water.".into());
+            }
+            Self::AnyOf(cards) => cards.iter().collect(),
+        };
+        let is_odd = |card: &&String| {
+            !(1..=CARD_CHARS).contains(&card.chars().count()) || card.contains(',')
+        };
+        if names.iter().any(is_odd) {
+            return Err(format!("A role has up to {CARD_CHARS} characters and no comma."));
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Deck {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Cards { cards, rest } => {
+                let items = cards.iter().map(|(copies, card)| format!("{copies}x {card}"));
+                let items = items.chain(rest.iter().map(|card| format!("rest {card}")));
+                f.write_str(&items.collect::<Vec<_>>().join(", "))
+            }
+            Self::AnyOf(cards) => write!(f, "any of {}", cards.join(", ")),
+            Self::Numbers(low, high) => write!(f, "{low}..{high}"),
+            Self::Dice(dice) => write!(f, "each {dice}"),
+        }
+    }
+}

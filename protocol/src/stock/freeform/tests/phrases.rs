@@ -1,0 +1,60 @@
+use super::super::phrases::{Change, Counter, Counters, Deck, Phrase, Question, Terms};
+use super::*;
+use crate::table::TableVerb;
+
+fn reads<P: Phrase>(cases: &[(&str, &str)]) {
+    for (typed, recorded) in cases {
+        assert_eq!(P::read(typed).as_deref(), Ok(*recorded), "{typed}");
+        assert!(P::recorded(recorded).is_ok(), "{recorded}");
+    }
+}
+
+#[test]
+fn phrases_are_read_as_people_write_them() {
+    reads::<Counters>(&[
+        ("3 lives, out at 0; HP: 2D6 + 10", "lives = 3 (out at 0), HP = 2d6+10"),
+        ("points\ntable pot=５", "points = 0, table pot = 5"),
+    ]);
+    reads::<Terms>(&[
+        (
+            "Loser loses a life, Low wins, D20 vs. 2d6",
+            "1d20 vs 2d6, lowest wins, loser loses 1 life",
+        ),
+        ("d[Army] vs 100, winner takes all army", "d(army) vs 1d100, winner takes all army"),
+        ("d(HP)", "d(hp)"),
+        ("loser loses 5 HP", "loser loses 5 hp"),
+        ("winner takes 5 hit points", "winner takes 5 hit-points"),
+        ("loser loses 1 life.", "loser loses 1 life"),
+    ]);
+    reads::<Change>(&[("−1,000", "-1000"), ("= 2 500", "=2500"), ("+ D6 + 1", "+1d6+1")]);
+    reads::<Deck>(&[
+        ("2 wolf, seer x2, 7 of hearts", "2x wolf, 2x seer, 1x 7 of hearts"),
+        ("any of fire or water", "any of fire, water"),
+        ("any of fire, water or grass", "any of fire, water, grass"),
+        ("1 – 100", "1..100"),
+        ("2d6", "each 2d6"),
+        ("1, 2, 3", "1x 1, 1x 2, 1x 3"),
+    ]);
+    reads::<Question>(&[
+        ("Who?[Player]", "Who? [player]"),
+        ("[-5 to 5]", "Choose a number. [-5..5]"),
+        ("Sign? [rock,paper]", "Sign? [rock, paper]"),
+        ("Sign? [rock, paper or lizard]", "Sign? [rock, paper, lizard]"),
+        ("Jump! [roll d20]", "Jump! [roll 1d20]"),
+    ]);
+    assert_eq!(Question::read_choices("Red or blue?").unwrap(), "Choose one. [Red, blue]");
+    assert_eq!(Question::read_range("1-10 How many?").unwrap(), "How many? [1..10]");
+    assert!(Question::read_choices("Which? yes, YES!").unwrap_err().contains("too like"));
+    assert!(Terms::read("lowest wins, highest wins").unwrap_err().contains("once"));
+}
+
+#[test]
+fn no_counter_can_take_the_name_of_a_verb() {
+    let prompt = table("Ann Bob", "").prompt("Host").unwrap();
+    let own = prompt.verbs.iter().map(|verb| verb.name.as_str());
+    let missing = prompt.unavailable.iter().map(|missing| missing.verb.as_str());
+    let tables = TableVerb::under(crate::table::TableRules::Two).map(|verb| verb.name());
+    for verb in own.chain(missing).chain(tables) {
+        assert!(Counter::recorded(&format!("{verb} = 1")).is_err(), "{verb}");
+    }
+}

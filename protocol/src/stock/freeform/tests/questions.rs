@@ -1,0 +1,81 @@
+use super::*;
+
+#[test]
+fn answers_stay_sealed_until_the_reveal_and_can_be_changed() {
+    let mut table = table("Ann Bob Cy", "");
+    table.play("Host", "ask Ann, Bob or Cy: who wins?");
+    table.assert_said("The host asks everybody: Ann, Bob or Cy: who wins?");
+    assert_eq!(table.waiting_on(), "Ann Bob Cy");
+    table.play("Ann", "answer Cy").play("Ann", "answer Bob, I think");
+    assert_eq!(table.said_to("Host"), ["Ann has answered again."]);
+    assert_eq!(secrets(&table, "Ann"), ["Your answer: Bob, I think"]);
+    table.play("Bob", "answer bob, i think").play("Cy", "answer me");
+    assert_eq!(table.said(), ["Cy has answered."]);
+    assert!(secrets(&table, "Host").is_empty() && table.prompt("Host").unwrap().due);
+    table.assert_refused("Host", "ask Another?", "Reveal or cancel it first");
+    table.play("Host", "reveal").assert_said("Ann answers: Bob, I think\nBob answers: bob");
+    table.assert_said("Tally: Bob, I think ×2, me ×1.");
+    table.assert_refused("Ann", "answer Cy", "no question open");
+    table.play("Host", "ask").assert_said("who wins?");
+}
+
+#[test]
+fn an_answer_is_of_the_kind_that_was_asked_for() {
+    let mut table = table("Ann Bob", "");
+    table.play("Host", "ask-for-choice Which door? Red, dark blue or the one on the far left");
+    table.assert_refused("Ann", "answer green", "Choose red, dark-blue or");
+    table.play("Ann", "answer Dark Blue").play("Bob", "answer the one on the far left");
+    table.play("Host", "reveal").assert_said("Tally: dark blue ×1, the one on the far left ×1.");
+
+    table.play("Host", "ask for number Pick one from 1 to 10.").assert_said("(1 to 10)");
+    table.assert_refused("Ann", "answer 11", "from 1 to 10");
+    table.play("Ann", "answer 7").play("Bob", "answer 7");
+    table.play("Host", "reveal").assert_said("Tally: 7 ×2.");
+
+    table.play("Host", "vote Who goes?").assert_refused("Ann", "answer Ann", "other than yourself");
+    table.play("Ann", "answer bob").play("Host", "reveal").assert_said("Bob gave no answer.");
+    assert_eq!(tags(&table, "Ann"), ["→ Bob"]);
+}
+
+#[test]
+fn a_question_can_be_for_some() {
+    let mut table = table("Ann Bob Cy", "");
+    table.play("Host", "only Ann and Cy").play("Host", "ask Ready?");
+    table.assert_said("asks Ann and Cy").assert_refused("Bob", "answer yes", "not for you");
+    table.play("Host", "only Bob, Cy");
+    assert_eq!(table.waiting_on(), "Bob Cy");
+    table.play("Host", "cancel").play("Host", "out Cy").play("Host", "ask Now?");
+    assert_eq!(table.waiting_on(), "Ann Bob");
+}
+
+#[test]
+fn the_host_says_beforehand_whether_they_see_answers_and_when_all_do() {
+    let mut table = table("Ann Bob", "");
+    table.play("Host", "peek on").play("Host", "auto-reveal on").play("Host", "ask Well?");
+    table.assert_said("the host sees answers as they come; shown as soon as all are in");
+    table.assert_refused("Host", "peek off", "before a question").play("Ann", "answer yes");
+    assert_eq!(secrets(&table, "Host"), ["Ann's answer: yes"]);
+    assert_eq!(table.said_to("Bob"), ["Ann has answered."]);
+    table.play("Bob", "answer no").assert_said("Ann answers: yes");
+}
+
+#[test]
+fn a_substitute_answers_afresh() {
+    let mut table = table("Ann Bob", "");
+    table.bench("Di").play("Host", "ask Well?").play("Ann", "answer mine");
+    table.play("Ann", "consent yes").play("Host", "substitute Ann, Di");
+    assert_eq!((table.waiting_on().as_str(), secrets(&table, "Di").len()), ("Di Bob", 0));
+}
+
+#[test]
+fn of_a_roll_that_was_asked_for_exactly_one_counts() {
+    let mut table = table("Ann Bob Cy", "");
+    table.dice("6 1 5 4").play("Ann", "roll 4d6dl strength");
+    table.assert_said("Ann rolls 4d6dl1 (strength): (6, 1 dropped, 5, 4) = 15.");
+    table.play("Host", "ask-for-roll d20 initiative");
+    table.dice("99").play("Ann", "roll d100").assert_said("not the roll that counts");
+    table.dice("3/d20").play("Ann", "roll").assert_said("It counts.");
+    table.dice("20").play("Ann", "roll d20").assert_said("not the roll that counts");
+    table.dice("11").play("Bob", "roll 1D20").assert_said("It counts.");
+    table.dice("7").timeout().assert_said("The rolls that count: Bob 11, Cy 7, Ann 3.");
+}
