@@ -1,11 +1,12 @@
 // The page catches a dishonest server or file, and replays an honest one.
 
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 
 import { checkTranscript } from '../../client/web/js/proof/transcript.js';
 import { inspect, setUp } from './support/browser.js';
+import { rollByHand } from './support/by-hand.js';
 import { isDie, joinLines, otherFace, parseLines, rechain, rewrite } from './support/forgery.js';
 import {
   hostTable,
@@ -42,6 +43,15 @@ const hasDie = (events) => events?.some((event) => isDie(event) && event.lane ==
 const openDie = (events) => events.find((event) => isDie(event) && event.lane === 'open');
 const changeDie = ({ events }) => (openDie(events).value = otherFace(openDie(events)));
 
+/** Gives the fourth entry one more event, of a kind that nobody knows yet. */
+function withNewEvent(lines) {
+  rewrite(lines[3], ({ events }) => events.push({ type: 'forced' }));
+  const raw = Buffer.from(lines[3].raw, 'base64');
+  raw[raw.length - 1] = 200;
+  lines[3].raw = raw.toString('base64');
+  return lines;
+}
+
 async function seeMismatch(page, why) {
   await see(page.getByRole('alert').filter({ hasText: 'Mismatch!' }), why);
 }
@@ -54,19 +64,56 @@ test('a finished table is a replay, with its secrets opened and its transcript t
   assert.ok((await page.locator('.card.out').count()) > 0);
 
   await page.getByLabel('Timeline').press('Home');
-  await see(page.locator('.stage'), 'Day 1, round 1');
+  await see(page.locator('.dice-panel'), 'Day 1, round 1');
   assert.equal(await page.locator('.card.out').count(), 0);
-  assert.equal(await story(page).locator('.roll.checked:has(.secret)').count(), 5);
-  await press(page, 'Step forward');
-  assert.equal(await page.getByLabel('Timeline').inputValue(), '1');
+  // Each die has a step of its own, although one entry holds them all.
+  for (let dice = 1; dice <= 3; dice++) {
+    assert.equal(await story(page).locator('.roll.checked').count(), dice);
+    const last = await story(page).locator('.roll .die').last().textContent();
+    assert.equal(await page.locator('.landed .die').textContent(), last);
+    await press(page, 'Step forward');
+  }
+  assert.ok((await story(page).locator('.roll.checked:has(.secret)').count()) > 0);
   await press(page, 'Play the replay');
-  await until(async () => Number(await page.getByLabel('Timeline').inputValue()) > 1);
+  await until(async () => Number(await page.getByLabel('Timeline').inputValue()) > 3);
   await press(page, 'Pause the replay');
 
   const download = page.waitForEvent('download');
   await page.getByRole('link', { name: 'Transcript' }).click();
   assert.equal(await readFile(await (await download).path(), 'utf8'), text);
   await seeVerified(page);
+});
+
+test('tapping a roll tells where it came from, and the end charts the dice', async (t) => {
+  const { code, text } = await hungerGames();
+  const page = await visit(t, `/t/${code}`);
+  const rolls = parseLines(text)
+    .flatMap(({ events }) => events ?? [])
+    .filter(({ type }) => type === 'rolled');
+  const luck = page.getByRole('region', { name: 'How the dice fell' });
+  const counted = async () =>
+    (await luck.locator('.bands b').allTextContents()).reduce((sum, n) => sum + Number(n), 0);
+  const own = rolls.filter((roll) => isDie(roll) && roll.who !== null);
+  await luck.getByLabel('Whose rolls').selectOption(own[0].who);
+  assert.equal(await counted(), own.filter(({ who }) => who === own[0].who).length);
+  await luck.getByLabel('Whose rolls').selectOption('Everybody');
+  assert.equal(await counted(), own.length);
+
+  const open = rolls.filter(({ lane }) => lane === 'open');
+  await story(page).locator('.roll:not(:has(.secret)) .explain').last().click();
+  await see(page.getByRole('dialog'), `Roll ${open.length}: `);
+  await see(page.getByRole('dialog'), 'Whoever runs the server could have worked it out');
+  assert.equal(await rollByHand(page), open.at(-1).value);
+  await inspect(page, 'roll-proof');
+  await press(page, 'Close');
+
+  await page.getByLabel('Timeline').press('Home');
+  await page.locator('.throw > .spot .explain').click();
+  await see(page.getByRole('dialog'), `Roll ${open.length + 1}: `);
+  const audit = await new Terminal(server).run('audit', code, '--roll', String(open.length + 1));
+  const { lane, value, steps } = JSON.parse(audit).roll;
+  assert.deepEqual([lane, value], ['secret', await rollByHand(page)]);
+  await see(page.getByRole('dialog'), steps.find(({ name }) => name === 'stream').value);
 });
 
 test('a roll that is changed in the bytes of a live game is loud', async (t) => {
@@ -79,7 +126,7 @@ test('a roll that is changed in the bytes of a live game is loud', async (t) => 
   const page = await visit(t, '/new?game=follow-the-leader', { prepare });
   await hostTable(page, { bots: 3, name: 'Ann' });
   await start(page);
-  await seeMismatch(page, /a roll is recorded as \d+, but the dice give \d+/);
+  await seeMismatch(page, /roll “.*” is recorded as \d+, but the dice give \d+/);
   await see(story(page).locator('.roll.failed'), 'mismatch');
   assert.equal(await page.locator('.mark.checked').count(), 0);
   assert.match(await page.title(), /^Mismatch!/);
@@ -158,7 +205,8 @@ test('a transcript can be dropped on any page, or chosen', async (t) => {
   }, text);
   await page.dispatchEvent('main', 'drop', { dataTransfer });
   await see(page.getByRole('dialog'), 'Every roll follows from the seed.');
-  await see(page.getByRole('dialog'), 'rollbook audit checks the rules too');
+  await see(page.getByRole('dialog'), /Not checked here: .* game's own events/);
+  await see(page.getByRole('dialog'), "It names this server's key");
 
   await page.goto('/check');
   await inspect(page, 'check');
@@ -173,8 +221,64 @@ test('a transcript can be dropped on any page, or chosen', async (t) => {
   );
   await choose(joinLines(rechain(lines)));
   await seeMismatch(page, 'but the dice give');
+  assert.equal(await page.locator('.roll').count(), 1);
+  await inspect(page, 'changed-die');
+  await choose(`\`\`\`json\n${text}\`\`\``);
+  await see(page.getByRole('alert'), 'Markdown code fence');
+  await page.evaluate(() => (localStorage['rollbook.server-key'] = '"00"'));
+  await choose(text);
+  await see(page.getByRole('dialog'), "Its key is not this server's");
+  await choose(joinLines(rechain(withNewEvent(parseLines(text)))));
+  await see(page.getByRole('dialog'), /newer than this page/);
+  assert.equal(await page.getByText('Mismatch').count(), 0);
   await choose('Dear diary');
   await see(page.getByRole('alert'), 'not a Rollbook transcript');
+});
+
+test('a live table with something newer says to reload, and accuses nobody', async (t) => {
+  const { code, text } = await hungerGames();
+  const newer = rechain(withNewEvent(parseLines(text))).slice(1);
+  const prepare = (page) =>
+    tamper(page, ({ entry }) => {
+      if (entry)
+        Object.assign(entry.record, {
+          raw: newer[entry.record.seq].raw,
+          hash: newer[entry.record.seq].hash,
+        });
+    });
+  const page = await visit(t, `/t/${code}`, { prepare });
+  await see(page, /newer than this page/);
+  await page.getByRole('button', { name: 'Reload' }).waitFor();
+  await page.getByRole('region', { name: 'Result' }).waitFor();
+  assert.equal(await page.getByText('Mismatch').count(), 0);
+});
+
+test('what is newer is told from what is damaged', async () => {
+  const { text } = await hungerGames();
+  const changed = (index, change) => {
+    const lines = parseLines(text);
+    rewrite(lines[index], change);
+    return rechain(lines);
+  };
+  const act = parseLines(text).findIndex(({ input }) => input?.action && !input.secret);
+  const newInput = parseLines(text);
+  newInput[2].raw = Buffer.from([1, 0, 200, 0]).toString('base64');
+  for (const lines of [
+    ...['format', 'dice', 'secrecy'].map((part) =>
+      changed(1, ({ input }) => (input.versions[part] = 99)),
+    ),
+    changed(act, ({ input }) => (input.body.open.action = [200])),
+    changed(act, ({ input }) => (input.extension = [1])),
+    rechain(newInput),
+    rechain(withNewEvent(parseLines(text))),
+  ]) {
+    const { unsupported, problem, complete } = await check(joinLines(lines));
+    assert.deepEqual([unsupported, problem, complete], [true, null, false]);
+  }
+  assert.match(
+    (await check(joinLines(withNewEvent(parseLines(text))))).problem,
+    /hash does not follow/,
+  );
 });
 
 test('a table that does not exist says so', async (t) => {
@@ -207,6 +311,18 @@ test('a transcript passes however it was saved, and is incomplete if anything is
   assert.equal((await check(joinLines(lines))).unsupported, true);
 });
 
+test('no stored transcript is found wrong', async () => {
+  const stored = new URL('../stored/', import.meta.url);
+  const names = (await readdir(stored, { recursive: true })).filter((name) =>
+    /transcripts\/.*jsonl$/.test(name),
+  );
+  assert.ok(names.length >= 8);
+  for (const name of names) {
+    const { problem, unsupported } = await checkTranscript(await readFile(new URL(name, stored)));
+    assert.deepEqual([problem, unsupported], [null, false], name);
+  }
+});
+
 test("a spectator's transcript of a running game is incomplete, and not wrong", async () => {
   const host = new Terminal(server);
   const code = await host.create('hunger-games', '--bots', '1');
@@ -233,6 +349,8 @@ function forge(type, field) {
   };
 }
 
+const firstAct = (lines) => lines.find(({ input }) => input?.action).input;
+
 /** Makes a change in place. */
 const edit = (change) => (lines) => (change(lines), lines);
 
@@ -244,6 +362,22 @@ for (const [what, change, why] of [
     'a readable roll',
     edit((lines) => changeDie(lines.find(({ events }) => hasDie(events)))),
     /readable fields/,
+  ],
+  [
+    'a readable verb',
+    edit((lines) => (firstAct(lines).action.words.verb = 'abort')),
+    /verb is "abort"/,
+  ],
+  ['a readable sender', edit((lines) => firstAct(lines).by++), /input.by is/],
+  ['a readable option', edit((lines) => (lines[1].input.options.hp = '21')), /options.hp is "21"/],
+  [
+    "a game event's own roll",
+    edit(
+      (lines) =>
+        (lines.flatMap(({ events }) => events ?? []).find(({ event }) => event?.roll).event.roll =
+          117),
+    ),
+    /a roll of 117/,
   ],
   ['a time', edit((lines) => rewrite(lines[2], (entry) => entry.at++)), /hash does not follow/],
   ['the order', edit((lines) => lines.splice(3, 1)), /out of sequence/],

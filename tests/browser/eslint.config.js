@@ -7,6 +7,7 @@ const MARKUP =
   '/^(innerHTML|outerHTML|insertAdjacentHTML|setHTMLUnsafe|createContextualFragment)$/';
 
 export default [
+  { ignores: ['client/npm/dist'] },
   js.configs.recommended,
   {
     rules: {
@@ -19,7 +20,7 @@ export default [
   },
   {
     files: ['client/web/**'],
-    languageOptions: { globals: globals.browser },
+    languageOptions: { globals: globals['shared-node-browser'] },
     rules: {
       'no-console': 'error',
       'no-restricted-syntax': [
@@ -31,6 +32,12 @@ export default [
       ],
     },
   },
+  // The rest needs no DOM, so that it runs in Node.js too.
+  {
+    files: ['client/web/js/{main.js,shelf.js,vault.js,pages/**,parts/**,ui/**}'],
+    languageOptions: { globals: globals.browser },
+  },
+  { files: ['client/npm/**'], languageOptions: { globals: globals.node } },
   // Tests also hold functions that run in the page.
   {
     files: ['tests/browser/**'],

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
+import { checkTranscript } from '../../client/web/js/proof/transcript.js';
 import { DESKTOP, inspect, PHONE, setUp } from './support/browser.js';
 import {
   clickOn,
@@ -89,6 +90,7 @@ for (const { game, bots, options, likes, chart, viewport } of GAMES) {
     // The audit exits with 0 only if every signature that the page made is valid.
     await terminal.run('audit', code);
     const transcript = await (await fetch(`${server.url}/api/tables/${code}/transcript`)).text();
+    assert.equal((await checkTranscript(Buffer.from(transcript))).complete, true);
     const anns = parseLines(transcript).filter(({ input }) => input?.by === 0);
     assert.ok(anns.some(({ input }) => input.action.words?.scope === 'seat'));
     assert.ok(anns.every(({ input }) => input.signed));
@@ -124,10 +126,10 @@ test('rolls land one by one, ahead of the board, and can be skipped', async (t) 
     () => isMyMove(page),
     () => skipRolls(page),
   );
+  await page.locator('[data-verb=attack]').click();
   await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 10_000);
 
   const rolls = story(page).locator('.roll.checked');
-  await page.locator('[data-verb=attack]').click();
   await press(page, 'Choose Bob');
   await rolls.first().waitFor();
   assert.equal(await rolls.count(), 1);
@@ -149,5 +151,5 @@ test('a table of 64 fits the screen, and is played by keyboard', async (t) => {
   await inspect(page, 'crowd');
   // Focus stayed where the button was: Back comes next, and then the first choice.
   for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
-  await see(page.locator('.stage'), /Round 1/);
+  await see(page.locator('.dice-panel'), /Round 1/);
 });

@@ -1,8 +1,6 @@
 // The host's tools, chat and posts.
 
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { test } from 'node:test';
 
 import { inspect, setUp } from './support/browser.js';
@@ -21,6 +19,7 @@ import {
   story,
   until,
 } from './support/play.js';
+import { mockWebhook } from './support/webhook.js';
 
 const { server, visit } = setUp();
 
@@ -48,7 +47,9 @@ test('a lobby is listed, capped, locked and handed over', async (t) => {
   const code = await hostTable(host, { options: { swarm: 'nakom' }, listed: true });
   await see(host.locator('.facts'), 'nakom');
   await press(host, 'Start the game');
+  await press(host, 'Yes, start');
   await see(host.getByRole('alert'), 'needs at least 3 players');
+  await press(host, 'Close');
 
   const bob = await visit(t, '/');
   await bob.getByRole('link', { name: code }).click();
@@ -79,7 +80,7 @@ test('a referee runs a game: sponsors, rulings, the clock, a substitute and an a
 
   await verb(host, 'gift');
   await press(host, 'Choose Ann');
-  await press(host, 'Weapon');
+  await host.getByRole('button', { name: /^Weapon/ }).click();
   await inspect(host, 'referee');
   await type(host, 'Name (optional)', 'Trident');
   await see(story(ann), 'Trident');
@@ -125,6 +126,8 @@ test('a referee runs a game: sponsors, rulings, the clock, a substitute and an a
   assert.equal(await dee.getByText('checked at the end').count(), 0);
 
   await press(host, 'Summary');
+  await host.getByLabel('Covering').selectOption('1');
+  await host.getByLabel('Covering').selectOption({ label: 'The whole game' });
   await host.getByLabel('Format').selectOption('bbcode');
   await press(host, 'Copy the summary');
   await see(host, 'Summary copied');
@@ -136,7 +139,7 @@ test('a referee runs a game: sponsors, rulings, the clock, a substitute and an a
   await press(host, 'Rematch');
   await see(host, 'Your table is open');
   await dee.getByRole('link', { name: 'Join the rematch' }).click();
-  await see(dee, 'Pull up a chair');
+  await see(dee, 'You are in');
   assert.equal(codeOf(dee), codeOf(host));
   await see(dee.locator('.facts div', { hasText: 'Gifts' }), 'host');
 });
@@ -177,6 +180,7 @@ test('hostile names, chat and posts stay text, and the host can erase, mute and 
 
   for (const log of [chat, story]) {
     await log(host).getByRole('button', { name: 'Erase' }).click();
+    await see(host.getByRole('dialog'), words);
     await press(host, 'Yes, erase');
     await see(log(wide), 'Erased by the host');
   }
@@ -213,15 +217,7 @@ test('team chat reaches the team alone', async (t) => {
 });
 
 test('notices are set up from the page, and a creation key is asked for', async (t) => {
-  const received = [];
-  const mock = createServer((request, response) => {
-    request.on('data', (body) => received.push(String(body))).on('end', () => response.end());
-  });
-  await once(mock.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => mock.close().closeAllConnections());
-  const origin = `http://127.0.0.1:${mock.address().port}`;
-  await server.kill();
-  await server.start('--webhook-host', origin, '--create-key', 'open sesame');
+  const webhook = await mockWebhook(t, server, '--create-key', 'open sesame');
 
   const host = await visit(t, '/');
   await press(host, 'Play against bots: Hunger Games');
@@ -232,11 +228,11 @@ test('notices are set up from the page, and a creation key is asked for', async 
   await press(host, 'Notices');
   await type(host, 'user id', '80351110224678912');
   await see(host, 'Mention me: saved');
-  await host.getByLabel('Address').first().fill(`${origin}/hook`);
+  await host.getByLabel('Address').first().fill(webhook.url);
   await host.keyboard.press('Enter');
   await see(host, "The table's webhook: saved");
   await inspect(host, 'notices');
   await press(host, 'Close');
   await start(host);
-  await until(() => received.join('').includes('<@80351110224678912>'));
+  await webhook.hears('<@80351110224678912>');
 });

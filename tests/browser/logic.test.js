@@ -1,13 +1,14 @@
 // The parts of the client that need no browser: narrowing moves, pacing rolls and reading input.
 
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { peek } from '../../client/web/js/net/requests.js';
 import { nextStep } from '../../client/web/js/table/choices.js';
+import { tally } from '../../client/web/js/table/luck.js';
 import { Reveal } from '../../client/web/js/table/reveal.js';
 import { markdown } from '../../client/web/js/ui/markdown.js';
-import { oneLine, paragraphs, seconds, tableCode } from '../../client/web/js/ui/words.js';
+import { oneLine, paragraphs } from '../../client/web/js/text/tidy.js';
 
 const form = (...slots) => ({ slots });
 const seats = (among, min = 1, max = min) => ({ kind: 'seats', label: 'target', among, min, max });
@@ -31,6 +32,16 @@ test('several seats are picked one at a time, and none twice', () => {
   assert.equal(nextStep(rally, [{ seat: 2 }, { seat: 2 }]), null);
   const ambush = [form(seats([1, 2], 2), seats([5]))];
   assert.deepEqual(nextStep(ambush, [{ seat: 1 }, { seat: 2 }]).choices, [{ seat: 5 }]);
+});
+
+test('any number of seats can come before a text', () => {
+  const reason = { kind: 'text', label: 'reason', max: 9 };
+  const out = [form(seats([1, 2, 3], 1, 3), reason)];
+  assert.deepEqual(nextStep(out, []).typed, []);
+  const one = nextStep(out, [{ seat: 2 }]);
+  assert.deepEqual([one.complete, one.choices.length, one.typed], [false, 2, [reason]]);
+  assert.equal(nextStep(out, [{ seat: 2 }, { text: 'fell' }]).complete, true);
+  assert.equal(nextStep(out, [{ text: 'fell' }]), null);
 });
 
 test('a shorter form makes the rest optional', () => {
@@ -95,14 +106,24 @@ test('rolls can be skipped', (t) => {
   assert.deepEqual(after(0), [3, true]);
 });
 
+test('dice of any size are tallied against their exact chances', () => {
+  const faces = (low, high) =>
+    Array.from({ length: high - low + 1 }, (_, i) => ({ low, high, value: low + i }));
+  const { bands, height } = tally([...faces(1, 6), ...faces(5, 6), ...faces(1, 20)]);
+  assert.deepEqual(
+    bands.map(({ rolled }) => rolled),
+    [7, 5, 6, 5, 5],
+  );
+  for (const { rolled, expected } of bands) assert.ok(Math.abs(rolled - expected) < 1e-9);
+  assert.equal(height.toFixed(6), '0.500000');
+  // A hundred coins have a standard deviation of five heads.
+  const tails = tally(Array(100).fill({ low: 1, high: 2, value: 1 }));
+  assert.deepEqual([tails.height, tails.margin.toFixed(3)], [0, '0.098']);
+});
+
 test('input is read as people type it', () => {
   assert.equal(oneLine(' Zoe\u0308 \t\u00a0 Ann\u200b\u202e '), 'Zoë Ann');
   assert.equal(paragraphs(' One  \r\n\r\n two\u0007 '), 'One\n\ntwo');
-  assert.equal(tableCode(' oiabc-defgl\n'), '01ABCDEFG1');
-  assert.equal(tableCode('https://example.org/t/01abcdefgh#seat=00'), '01ABCDEFGH');
-  assert.equal(tableCode('01ABCDEFGU'), null);
-  const times = ['90s', ' 5 Mins', '1h 30m', '1.5 hours', '2 days', '3', 'soon', '5ms', ''];
-  assert.deepEqual(times.map(seconds), [90, 300, 5400, 5400, 172800, 180, null, null, null]);
 });
 
 test('Markdown becomes elements, and markup in it stays text', () => {
@@ -117,13 +138,29 @@ test('Markdown becomes elements, and markup in it stays text', () => {
   );
 });
 
-test('a look at a paused table is not taken for a player who has returned', async () => {
-  const tokensSent = async (paused) => {
-    const tokens = [];
-    const request = async ({ subscribe }) => tokens.push(subscribe.token) && { table: { paused } };
-    await peek({ request }, 'CODE', 'secret');
-    return tokens;
-  };
-  assert.deepEqual(await tokensSent({ by_host: false }), [null]);
-  assert.deepEqual(await tokensSent(null), [null, 'secret']);
+test('imports between folders run one way', () => {
+  const order = [
+    'main.js',
+    'pages',
+    'parts',
+    'ui',
+    'table',
+    'room',
+    'shelf.js',
+    'store.js',
+    'vault.js',
+    'net',
+    'text',
+    'proof',
+    'types.js',
+  ];
+  const root = new URL('../../client/web/js/', import.meta.url);
+  const rank = (url) => order.indexOf(url.href.slice(root.href.length).split('/')[0]);
+  for (const name of readdirSync(root, { recursive: true }).filter((one) => one.endsWith('.js'))) {
+    const file = new URL(name, root);
+    assert.ok(rank(file) >= 0, `${name} has no place in the order`);
+    for (const [, path] of readFileSync(file, 'utf8').matchAll(/(?:from |import\()'(\.[^']+)'/g)) {
+      assert.ok(rank(new URL(path, file)) >= rank(file), `${name} imports ${path}`);
+    }
+  }
 });

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { inspect, LAN_HOST, setUp } from './support/browser.js';
+import { inspect, LAN_HOST, PHONE, setUp } from './support/browser.js';
 import {
   hostTable,
   hostTool,
@@ -20,6 +20,7 @@ import {
   until,
 } from './support/play.js';
 import { folder, Terminal } from './support/programs.js';
+import { privateLink } from './support/tables.js';
 
 const { server, visit } = setUp();
 
@@ -40,13 +41,6 @@ async function votingGame(t, options) {
 async function vote(page) {
   await page.locator('[data-verb=vote]').click();
   await page.locator('.choice').first().click();
-}
-
-async function privateLink(page) {
-  await press(page, 'Menu');
-  await press(page, 'My private link');
-  await see(page, 'This is not the invite link');
-  return page.getByLabel('Private link', { exact: true }).inputValue();
 }
 
 test('a reload and a restart keep the seat, and a move made meanwhile is not lost', async (t) => {
@@ -103,6 +97,7 @@ test('replacing the private link shuts the other device out', async (t) => {
   const phone = await visit(t, await privateLink(page));
   await until(() => isMyMove(phone));
   await press(page, 'Replace it');
+  await press(page, 'Yes, replace it');
   await see(page, 'You have a new private link');
   await see(phone, 'You no longer have a place here');
   await page.reload();
@@ -120,6 +115,75 @@ test("somebody else's private link does not silently replace a seat", async (t) 
   await see(guest, 'You are in');
   await guest.goto(`/t/${code}#seat=abc`);
   await see(guest, 'cut short');
+});
+
+test('a private link that is dead or cut short leaves the working seat alone', async (t) => {
+  const { page, code } = await votingGame(t, { viewport: PHONE });
+  const dead = await privateLink(page);
+  await press(page, 'Replace it');
+  await press(page, 'Yes, replace it');
+  await see(page, 'You have a new private link');
+  const working = await page.getByLabel('Private link', { exact: true }).inputValue();
+  await page.goto(dead);
+  await see(page, /no longer works.*You are still here as Ann/);
+  await page.goto(`/t/${code}`);
+  assert.equal(await privateLink(page), working);
+
+  const other = await visit(t, working.slice(0, -65));
+  await see(other, 'This private link is cut short');
+  await see(other, 'Watching');
+});
+
+test('joining asks for lasting storage, and offers the private link once', async (t) => {
+  const code = await new Terminal(server).create('swarm');
+  const prepare = (page) =>
+    page.addInitScript(() => (navigator.storage.persist = async () => (window.persisted = true)));
+  const page = await visit(t, `/t/${code}.`, { viewport: PHONE, prepare });
+  await join(page, 'Dee', 'Sit on the bench');
+  await press(page, 'Take a seat');
+  await see(page, 'You are in');
+  await inspect(page, 'joined');
+  assert.equal(await page.evaluate(() => window.persisted), true);
+  await press(page, 'Save my private link');
+  await see(page, 'This is not the invite link');
+  await page.reload();
+  await see(page, 'You are in');
+  assert.equal(await page.getByText('Save my private link').count(), 0);
+});
+
+test('what release 1 kept in the browser still opens, even in the middle of a new link', async (t) => {
+  const { page, code } = await votingGame(t);
+  const [token, secret] = (await privateLink(page)).split('#seat=')[1].split('.');
+  const { receipt, key } = await page.evaluate((table) => {
+    const read = (name) => JSON.parse(localStorage[`rollbook.${name}`]);
+    return { receipt: read(`receipt.${table}`), key: read('server-key') };
+  }, code);
+  const replaced = { token: '11'.repeat(32), secret: '22'.repeat(32) };
+  const kept = {
+    name: 'Ann',
+    theme: 'dark',
+    'server-key': key,
+    [`receipt.${code}`]: receipt,
+    [`seat.${code}`]: {
+      ...replaced,
+      since: 1,
+      title: 'Follow the Leader',
+      known: true,
+      next: { token, secret },
+    },
+    'seat.01ABCDEFGH': { ...replaced, since: 0, title: 'Swarm', known: true, result: 'Ann wins.' },
+  };
+  const old = await visit(t, '/check');
+  await old.evaluate((all) => {
+    for (const [name, value] of Object.entries(all))
+      localStorage[`rollbook.${name}`] = JSON.stringify(value);
+  }, kept);
+  await old.goto('/');
+  await see(old, 'Ann wins.');
+  await old.getByRole('link', { name: code }).click();
+  await vote(old);
+  await see(story(old), 'Ann has voted');
+  assert.equal(await old.getByRole('alert').count(), 0);
 });
 
 test('without WebCrypto the seat is keyless, play works and rolls are still checked', async (t) => {
@@ -154,6 +218,7 @@ test('invite links use the public address, and a keyed seat can go keyless to fo
 
   await see(await visit(t, await privateLink(page)), 'This seat signs its moves');
   await press(page, 'Go keyless');
+  await press(page, 'Yes, replace it');
   await see(page, 'You have a new private link');
   const phone = await visit(t, await page.getByLabel('Private link', { exact: true }).inputValue());
   await hostTool(phone, 'lock');

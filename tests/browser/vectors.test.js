@@ -10,6 +10,7 @@ import * as codec from '../../client/web/js/proof/codec.js';
 import { ENTRY, EVENT } from '../../client/web/js/proof/format.js';
 import { hash, sha256 } from '../../client/web/js/proof/hash.js';
 import { hasSmallOrder, publicKey, verify } from '../../client/web/js/proof/keys.js';
+import { Shares } from '../../client/web/js/proof/shares.js';
 import { moveSeal, postHash, receiptDigest, signed } from '../../client/web/js/proof/signing.js';
 import { stream } from '../../client/web/js/proof/stream.js';
 
@@ -32,14 +33,35 @@ test('dice', () => {
     assert.deepEqual([hash('key', seed, n), hash('promise', key)], [key, promise]);
     const draw = stream(hash('open', key, pool));
     assert.deepEqual(
-      rolls.map(([low, high]) => [low, high, draw(low, high)]),
+      rolls.map(([low, high]) => [low, high, draw(low, high).value]),
       rolls,
     );
   }
   for (const lane of ['secret', 'free']) {
     for (const { m, f, roll } of dice[lane]) {
-      assert.equal(stream(hash(lane, seed, m ?? f, pool))(roll[0], roll[1]), roll[2]);
+      assert.equal(stream(hash(lane, seed, m ?? f, pool))(roll[0], roll[1]).value, roll[2]);
     }
+  }
+});
+
+test('witnessed dice', async () => {
+  const { table, held, witnesses, blend, ...rolls } = vectors('witnessed');
+  for (const { seed, key, first_promise, share } of witnesses) {
+    const shares = new Shares(seed, table);
+    assert.deepEqual([await shares.key(), shares.promise(0)], [key, first_promise]);
+    assert.deepEqual(await shares.answer(share.witness, { hold: share.hold, hash: held }), share);
+  }
+  assert.equal(hash('blend', dice.pool, ...witnesses.map(({ share }) => share.value)), blend);
+  for (const [lane, ...source] of [
+    ['open', dice.open[0].key],
+    ['secret', dice.seed, 0],
+    ['free', dice.seed, 0],
+  ]) {
+    const draw = stream(hash(lane, ...source, blend));
+    assert.deepEqual(
+      rolls[lane].map(([low, high]) => [low, high, draw(low, high).value]),
+      rolls[lane],
+    );
   }
 });
 

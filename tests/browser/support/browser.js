@@ -1,4 +1,4 @@
-// Chromium, and visitors who must leave no error in the console.
+// A browser, and visitors who must leave no error in the console.
 
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync } from 'node:fs';
@@ -6,22 +6,48 @@ import { delimiter, join } from 'node:path';
 import { after, before } from 'node:test';
 
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
-import { Server } from './programs.js';
+import { Server, Terminal } from './programs.js';
+import { tapAsAPersonWould } from './taps.js';
 
 export const PHONE = { width: 360, height: 720 };
+export const SMALL_PHONE = { width: 320, height: 568 };
 export const DESKTOP = { width: 1280, height: 860 };
 
 /** It resolves to loopback, but a browser treats it as it does any other plain-HTTP host. */
 export const LAN_HOST = 'laptop.test';
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+const IN_FIREFOX = process.env.TEST_BROWSER === 'firefox';
 
-function launch() {
+function onPath(program) {
   const folders = process.env.PATH.split(delimiter);
-  const executablePath = folders.map((folder) => join(folder, 'chromium')).find(existsSync);
-  assert.ok(executablePath, 'These tests need `chromium` on PATH.');
+  const path = folders.map((folder) => join(folder, program)).find(existsSync);
+  assert.ok(path, `These tests need ${program} on PATH.`);
+  return path;
+}
+
+/**
+ * The system's own, over WebDriver BiDi. It looks up no name, and connects only to loopback.
+ * Playwright is held at 1.64, as 1.66 sends a command that Firefox 153 lacks.
+ */
+function launchFirefox() {
+  return firefox.launch({
+    channel: 'moz-firefox',
+    executablePath: onPath('firefox-esr'),
+    env: { ...process.env, MOZ_DISABLE_NONLOCAL_CONNECTIONS: '1' },
+    firefoxUserPrefs: {
+      'network.dns.disabled': true,
+      'network.trr.mode': 5,
+      'network.proxy.type': 0,
+      'network.captive-portal-service.enabled': false,
+      'ui.prefersReducedMotion': 1,
+    },
+  });
+}
+
+export function launchChromium() {
   const rules = `MAP ${LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
   const args = [
     '--disable-gpu',
@@ -29,14 +55,15 @@ function launch() {
     '--no-proxy-server',
     `--host-resolver-rules=${rules}`,
   ];
-  return chromium.launch({ executablePath, args });
+  return chromium.launch({ executablePath: onPath('chromium'), args });
 }
 
 /** Gives a file's tests a server, and `visit`, which opens a page as a new person. */
-export function setUp() {
+export function setUp(...serverOptions) {
   const server = new Server();
+  const launch = IN_FIREFOX ? launchFirefox : launchChromium;
   let browser;
-  before(async () => ([browser] = await Promise.all([launch(), server.start()])));
+  before(async () => ([browser] = await Promise.all([launch(), server.start(...serverOptions)])));
   after(() => Promise.all([browser?.close(), server.kill()]));
 
   async function visit(t, path, { prepare, expected, ...options } = {}) {
@@ -58,19 +85,21 @@ export function setUp() {
       assert.deepEqual(errors, [], 'errors in the console');
     });
     const page = await context.newPage();
+    await tapAsAPersonWould(page);
     await prepare?.(page);
     await page.goto(path);
     return page;
   }
 
-  return { server, visit };
+  return { server, visit, terminal: () => new Terminal(server) };
 }
 
 /**
  * Holds the page to axe-core and to the screen's width, as a phone and a desktop, light and dark.
- * With SCREENSHOTS set to a folder, it saves all four there.
+ * With SCREENSHOTS set to a folder, it saves all four there. In Firefox, it checks only the width.
  */
 export async function inspect(page, name) {
+  if (IN_FIREFOX) return checkWidth(page, name);
   const [original, shots] = [page.viewportSize(), process.env.SCREENSHOTS];
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   for (const [size, usual] of [
@@ -86,10 +115,14 @@ export async function inspect(page, name) {
       await page.screenshot({ path: join(shots, `${name}-${size.width}-${colorScheme}.png`) });
     }
     assert.deepEqual(await page.evaluate(seriousFindings), [], where);
-    const width = await page.evaluate(() => document.documentElement.scrollWidth);
-    assert.ok(width <= size.width, `${where} is ${width} wide`);
+    await checkWidth(page, where);
   }
   await page.setViewportSize(original);
+}
+
+async function checkWidth(page, where) {
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.ok(width <= page.viewportSize().width, `${where} is ${width} wide`);
 }
 
 async function seriousFindings() {

@@ -14,6 +14,19 @@ export const story = (page) => page.getByRole('region', { name: 'Story' });
 
 export const codeOf = (page) => new URL(page.url()).pathname.split('/')[2];
 
+/** The text that a button saves as a file. Firefox's driver reports no downloads, so it is read in the page. */
+export async function downloaded(page, name) {
+  await page.evaluate(() => {
+    const create = URL.createObjectURL;
+    URL.createObjectURL = (blob) => create((window.saved = blob));
+  });
+  await press(page, name);
+  const bytes = await page.evaluate(async () => [
+    ...new Uint8Array(await window.saved.arrayBuffer()),
+  ]);
+  return Buffer.from(bytes).toString();
+}
+
 export async function join(page, name, how = 'Take a seat') {
   await page.getByLabel('Your name').fill(name);
   await press(page, how);
@@ -31,7 +44,7 @@ export async function hostTool(page, verb, ...buttons) {
   const dialog = page.getByRole('dialog');
   await dialog.locator(`[data-verb=${verb}]`).click();
   for (const name of buttons) {
-    await (name.type ? dialog.locator('input').fill(name.type) : press(dialog, name));
+    await (name.type ? dialog.locator('input, textarea').fill(name.type) : press(dialog, name));
   }
   await dialog.waitFor({ state: 'detached' });
 }
@@ -52,9 +65,9 @@ async function clickIfThere(locator) {
 export async function clickOn(page, favourites = []) {
   const mine = page.locator('.turn.mine .composer[aria-busy=false]');
   const candidates = [
-    page.locator('.stage').getByRole('button', { name: 'Skip' }),
+    page.locator('.dice-panel').getByRole('button', { name: 'Skip' }),
     mine.locator('.finish'),
-    page.locator('.room:has(.composer[aria-busy=false]) .pick-card:visible'),
+    page.locator('.table-screen:has(.composer[aria-busy=false]) .pick-card:visible'),
     mine.locator('.choice'),
     ...favourites.map((verb) => mine.locator(`[data-verb=${verb}]`)),
     mine.locator('.verb'),
@@ -90,7 +103,10 @@ export function playOut(page, favourites) {
 /** Passes what the server sends through `change`, as a dishonest server would. */
 export function tamper(page, change) {
   return page.routeWebSocket(/\/ws$/, (socket) => {
-    socket.connectToServer().onMessage((text) => {
+    const server = socket.connectToServer();
+    // Whole messages are easier to change, and the page reads both kinds.
+    socket.onMessage((text) => server.send(text.replace('"compact":true', '"compact":false')));
+    server.onMessage((text) => {
       const message = JSON.parse(text);
       if (change(message) !== false) socket.send(JSON.stringify(message));
     });
@@ -113,8 +129,10 @@ export async function hostTable(page, { bots = 0, options = {}, name, listed = f
 }
 
 export async function start(page) {
+  const seatless = await page.getByLabel('Your name').isVisible();
   await press(page, 'Start the game');
-  await page.locator('.stage').waitFor();
+  if (seatless) await press(page, 'Yes, start');
+  await page.locator('.dice-panel').waitFor();
 }
 
 /** Waits until the page has checked a whole finished game, and found nothing wrong. */

@@ -1,4 +1,4 @@
-// The debug builds of the server and of the `rollbook` command.
+// The server and the `rollbook` command: debug builds, unless PROFILE names others.
 
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -10,7 +10,11 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
-const BINARIES = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug');
+const BINARIES = resolve(
+  ROOT,
+  process.env.CARGO_TARGET_DIR ?? 'target',
+  process.env.PROFILE ?? 'debug',
+);
 
 const scratch = mkdtempSync(join(tmpdir(), 'rollbook-browser-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
