@@ -2,12 +2,12 @@
 FROM rust:1-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN cargo build --release --locked --bin rollbook-server --bin rollbook
+RUN cargo build --release --locked --bin rollbook-server --bin rollbook --bin rollbook-bridge
 
 FROM debian:bookworm-slim
 # For webhooks, and for TLS to a database.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
-COPY --from=build /source/target/release/rollbook-server /source/target/release/rollbook /usr/local/bin/
+COPY --from=build /source/target/release/rollbook-server /source/target/release/rollbook /source/target/release/rollbook-bridge /usr/local/bin/
 RUN useradd --system --uid 765 rollbook && install -d -o rollbook -m 700 /data
 USER 765
 ENV ROLLBOOK_DATA=/data ROLLBOOK_LISTEN=0.0.0.0:7655

@@ -39,7 +39,11 @@ play_a_game() {
   "${rollbook[@]}" bot "$table" --name Ann >/dev/null
   "${rollbook[@]}" export "$table" -o "$home/game.jsonl" >/dev/null
   "${rollbook[@]}" audit "$home/game.jsonl" | grep PASSED
-  curl -fsS "${2/#ws/http}/t/$table" | cmp - "$top/client/web/index.html"
+  curl -fsS "${2/#ws/http}/t/$table" >"$home/page"
+  grep -q 'src="/assets/@[0-9a-f]*/js/main.js"' "$home/page"
+  # But for its preloads and its release's folder, it is index.html.
+  sed -z 's|<link rel="modulepreload"[^\n]*\n||g; s|/assets/@[0-9a-f]*/|/assets/|g' "$home/page" |
+    cmp - "$top/client/web/index.html"
   (cd "$top/client/web" && find . -type f) | while read -r file; do
     curl -fsS "${2/#ws/http}/assets/${file#./}" | cmp - "$top/client/web/$file"
   done
