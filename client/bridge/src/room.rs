@@ -29,9 +29,8 @@ fn founding(context: &Context, channel: &str) -> SignedText {
 /// The `nth` name, from 1, to try for somebody whom the chat calls this.
 fn name_for(shown: &str, nth: usize) -> Result<Name, String> {
     let plain = text::one_line(&shown.replace([',', '，', '、'], " "));
-    let folded = text::fold(&plain);
-    let is_like_a_bot = folded.strip_prefix("bot").is_some_and(|rest| rest.parse::<u16>().is_ok());
-    let is_usable = !(folded.is_empty() || folded == "host" || is_like_a_bot);
+    let short: String = plain.chars().take(limits::NAME_CHARS).collect();
+    let is_usable = short.parse::<Name>().is_ok_and(|name| !name.is_reserved());
     let plain = if is_usable { plain } else { format!("Player {plain}") };
     let number = if nth > 1 { format!(" {nth}") } else { String::new() };
     let kept: String = plain.chars().take(limits::NAME_CHARS - number.len()).collect();
@@ -72,9 +71,8 @@ impl<'a> Room<'a> {
         taken: &[Name],
     ) -> Result<RoomMemberView, Error> {
         let key = self.context.keys.member(self.channel, &account.id);
-        let is_free = |name: &Name| {
-            taken.iter().all(|it| text::fold(it.as_str()) != text::fold(name.as_str()))
-        };
+        let is_free =
+            |name: &Name| taken.iter().all(|it| !text::look_alike(it.as_str(), name.as_str()));
         let names: Vec<Name> = match self.client.holder(&key).await? {
             Some(member) if member.presence == Presence::Present => return Ok(member),
             Some(member) => vec![member.name],

@@ -19,6 +19,18 @@ impl Name {
     pub(crate) fn unchecked(name: &str) -> Self {
         Self(name.into())
     }
+
+    pub(crate) fn looks_like_a_bots(&self) -> bool {
+        let is_number = |rest: &str| rest.parse::<u16>().is_ok();
+        text::looks(&self.0).iter().any(|look| look.strip_prefix("bot").is_some_and(is_number))
+    }
+
+    /// Whether it could pass for a bot, a host or the server.
+    #[doc(hidden)]
+    pub fn is_reserved(&self) -> bool {
+        self.looks_like_a_bots()
+            || ["host", "rollbook"].iter().any(|title| text::passes_for(&self.0, title))
+    }
 }
 
 /// Stands in for a seat or member that the table lacks.

@@ -122,16 +122,16 @@ impl Members {
 
     /// The member whose name looks like this.
     pub fn looking_like(&self, typed: &str) -> Option<RoomMemberId> {
-        self.by_look.get(&text::fold(typed)).copied()
+        text::looks(typed).iter().find_map(|look| self.by_look.get(look).copied())
     }
 
     pub(super) fn check_distinct(&self, sender: &PublicKey, name: &Name) -> Result<(), Refusal> {
-        let folded = text::fold(name.as_str());
-        let is_a_bots = folded.strip_prefix("bot").is_some_and(|n| n.parse::<u16>().is_ok());
-        if is_a_bots || folded.is_empty() || folded == "host" {
+        if name.is_reserved() || text::fold(name.as_str()).is_empty() {
             return Err(format!("A table would refuse the name {name}. Choose another.").into());
         }
-        let other = self.by_look.get(&folded).filter(|&&id| Some(id) != self.once_with(sender));
+        let looks = text::looks(name.as_str());
+        let mut alike = looks.iter().filter_map(|look| self.by_look.get(look));
+        let other = alike.find(|&&id| Some(id) != self.once_with(sender));
         other.map_or(Ok(()), |&id| Err(taken(&self[id].name)))
     }
 
@@ -185,8 +185,10 @@ impl Members {
         let old = std::mem::replace(&mut member.name, name.clone());
         member.is_named = true;
         self.by_name.remove(&old);
-        self.by_look.remove(&text::fold(old.as_str()));
-        self.by_look.insert(text::fold(name.as_str()), id);
+        for look in text::looks(old.as_str()) {
+            self.by_look.remove(&look);
+        }
+        self.by_look.extend(text::looks(name.as_str()).map(|look| (look, id)));
         self.by_name.insert(name, id);
     }
 

@@ -1,6 +1,7 @@
 //! Text as people type it, and text that is safe to show.
 
 mod direction;
+mod likeness;
 mod link;
 mod list;
 mod number;
@@ -13,9 +14,13 @@ use caseless::Caseless;
 use unicode_normalization::UnicodeNormalization;
 
 pub use direction::in_place;
+pub(crate) use likeness::looks;
+#[doc(hidden)]
+pub use likeness::{look_alike, passes_for};
 pub use link::{TableLink, read_link, read_room_link, read_table_link, split_at_table};
 pub use list::read_list;
 pub(crate) use list::{read_list_among, rows, write_list};
+pub(crate) use number::spelled_number;
 pub use number::{number, read_number};
 pub(crate) use time::exact_duration;
 pub use time::{duration, parse_duration};

@@ -27,6 +27,12 @@ pub fn number<N: TryFrom<i64>>(typed: &str) -> Result<N, String> {
     N::try_from(read_number(typed)?).map_err(|_| format!("{} is out of range.", quote(typed)))
 }
 
+/// From `one` to `twelve`.
+pub(crate) fn spelled_number(word: &str) -> Option<u32> {
+    let all = "one two three four five six seven eight nine ten eleven twelve".split(' ');
+    (1..).zip(all).find(|(_, it)| word.eq_ignore_ascii_case(it)).map(|(number, _)| number)
+}
+
 pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit())
 }

@@ -104,18 +104,19 @@ impl<D: DiceSource> Table<D> {
 
 impl State {
     fn check_name_is_distinct(&self, by: Option<MemberId>, name: &Name) -> Result<(), Refusal> {
-        let folded = text::fold(name.as_str());
         // A bot's name is replayed, so it can steer clear only of names in plain ASCII.
-        let number = folded.strip_prefix("bot").and_then(|number| number.parse::<u16>().ok());
-        if number.is_some() && !name.as_str().is_ascii() {
+        if name.looks_like_a_bots() && !name.as_str().is_ascii() {
             return Err(format!("The name {name} is too like a bot's. Choose another.").into());
         }
-        if folded == "host" && by != Some(self.host()) {
+        if text::passes_for(name.as_str(), "rollbook") {
+            return Err("The server signs its messages Rollbook. Choose another name.".into());
+        }
+        if text::passes_for(name.as_str(), "host") && by != Some(self.host()) {
             return Err("Only the host can be called Host. Choose another name.".into());
         }
         let mut others = self.name_holders().filter(|&id| Some(id) != by).map(|id| self.name(id));
         others
-            .find(|other| text::fold(other.as_str()) == folded)
+            .find(|other| text::look_alike(other.as_str(), name.as_str()))
             .map_or(Ok(()), |other| Err(name_taken(&other)))
     }
 
@@ -128,7 +129,7 @@ impl State {
     ) -> Result<(), Refusal> {
         let is_back = self.muted_leavers().any(|id| {
             let known = self.member(id).and_then(|member| member.credential);
-            text::fold(self.name(id).as_str()) == text::fold(name.as_str())
+            text::look_alike(self.name(id).as_str(), name.as_str())
                 || known.is_some_and(|known| known.token_hash == credential.token_hash)
         });
         if by.is_none() && is_back && !self.inherits_mute(name, credential) {

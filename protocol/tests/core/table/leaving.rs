@@ -129,7 +129,8 @@ fn nobody_else_is_called_host_even_once_the_host_has_a_name() {
     let mut night = Night::lobby(&[]);
     let host = night.who("Host");
     night.join_as(&host, "Hal").unwrap();
-    for name in ["Host", " h o s t", "ＨＯＳＴ"] {
+    for name in ["Host", " h o s t", "ＨＯＳＴ", "H\u{43e}st", "\u{397}ost", "[Host]", "the Host."]
+    {
         assert_has(night.join(name).unwrap_err(), "Only the host can be called Host");
     }
 }
