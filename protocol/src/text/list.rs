@@ -3,12 +3,14 @@
 //! The strongest separator that a list has is its only one: line breaks, tabs, `|`, semicolons,
 //! commas, `or`, `/`, `and`, and at last spaces. Quotation marks and brackets keep an item whole.
 
-use super::number::{is_digits, ungrouped};
+use super::number::{is_digits, spelled_number, ungrouped};
 use super::typed::{QUOTES, unquoted};
 use super::{fold, one_line, quote};
 
 const COMMAS: [&str; 4] = [",", "，", "、", "،"];
 const BARS: [&str; 3] = ["|", "｜", "│"];
+/// Words that show a line to be a sentence, and not items with spaces between.
+const FILLERS: &str = "the of to from through thru between random or and - + .. ...";
 const ADVICE: &str =
     "Put a comma between the items, and quotation marks around any that holds one.";
 
@@ -23,6 +25,9 @@ pub(crate) fn read_list_among(typed: &str, names: &[&str]) -> Result<Vec<String>
     let names: Vec<String> = names.iter().map(|name| fold(name)).collect();
     let items = match rows.as_slice() {
         [] => Vec::new(),
+        [line] if tells_of_a_range(line) => {
+            return Err("That is a range, and not a list. To draw a number, use roll 1-10.".into());
+        }
         [line] => Span::of(sentence(line))?.items(&names)?,
         [all @ .., _] if all.iter().all(|row| COMMAS.iter().any(|comma| row.ends_with(comma))) => {
             Span::of(&rows.join(" "))?.items(&names)?
@@ -78,6 +83,13 @@ fn unbulleted(line: &str) -> &str {
         Some((number, rest)) if is_numbering(number) => rest,
         _ => line.trim_start_matches("[*]").trim_start_matches(['•', '·', '◦', '・']).trim_start(),
     }
+}
+
+/// As "a number between 1 and 10" does.
+fn tells_of_a_range(line: &str) -> bool {
+    let lower = line.to_ascii_lowercase();
+    let words: Vec<&str> = lower.trim_end_matches(['?', '.']).split(' ').collect();
+    matches!(words[..], [.., "between", low, "and", high] if ungrouped(low).and(ungrouped(high)).is_some())
 }
 
 /// Without what makes a sentence of a list, as in "between Ann and Bob?".
@@ -191,7 +203,7 @@ impl Span {
     fn items(mut self, names: &[String]) -> Result<Vec<Self>, String> {
         let words: Vec<&str> = self.shape.split(' ').collect();
         if let [count, link @ ("from" | "of"), rest @ ..] = words.as_slice()
-            && is_digits(count)
+            && (is_digits(count) || spelled_number(count).is_some())
             && !rest.contains(link)
         {
             return Err(format!("{} begins with a count. Give only the list.", quote(&self.text)));
@@ -206,11 +218,19 @@ impl Span {
             return if is_even { self.with_last(parts, names) } else { Err(self.unclear()) };
         }
         self.hide_thousands()?;
+        if let Some((heading, rest)) = self.shape.split_once(": ")
+            && !rest.contains(':')
+            && !heading.contains(',')
+            && !names.iter().any(|name| name.contains(':'))
+        {
+            let heading = quote(&self.text[..heading.len()]);
+            return Err(format!("{heading} could be a heading. Give only the list."));
+        }
         if let Some(parts) = several(self.split(&COMMAS)) {
             return self.with_last(parts, names);
         }
         let links: [&[&str]; 3] = [
-            &[" or ", " vs ", " vs. ", " versus "],
+            &[" or ", " and/or ", " vs ", " vs. ", " versus "],
             &[" / ", " ／ ", " • ", " · "],
             &[" and ", " & "],
         ];
@@ -255,8 +275,9 @@ impl Span {
     fn with_last(&self, mut parts: Vec<Self>, names: &[String]) -> Result<Vec<Self>, String> {
         let Some(last) = parts.pop() else { return Ok(parts) };
         let is_name = |part: &Self| names.contains(&fold(&part.text));
-        let lead = ["or ", "and ", "& "].into_iter().find(|lead| last.shape.starts_with(lead));
-        let (either, both) = (last.split(&[" or "]), last.split(&[" and ", " & "]));
+        let lead =
+            ["or ", "and ", "and/or ", "& "].into_iter().find(|lead| last.shape.starts_with(lead));
+        let (either, both) = (last.split(&[" or ", " and/or "]), last.split(&[" and ", " & "]));
         let is_pattern = |link: &str| parts.iter().any(|part| part.shape.contains(link));
         let tail = match lead {
             Some(lead) => vec![last.part(lead.len(), last.shape.len())],
@@ -293,8 +314,7 @@ impl Span {
             let longest = rest.len().min(crate::limits::NAME_CHARS / 2);
             let length = (2..=longest).rfind(|&length| is_name(&rest[..length])).unwrap_or(1);
             let (taken, later) = rest.split_at(length);
-            let is_filler = ["the", "of", "to", "or", "and", "-", "+", "..", "..."]
-                .contains(&word.shape.as_str())
+            let is_filler = FILLERS.split(' ').any(|filler| filler == word.shape)
                 || is_numbering(&word.shape)
                 || (is_stray(word) && !is_name(taken));
             if (length == 1 && is_filler) || (length > 1 && taken.chunks(1).all(is_name)) {

@@ -10,7 +10,14 @@ fn a_list_is_read_as_people_type_and_paste_it() {
     for (items, spellings) in [
         (
             "Ann¦Bob",
-            &["Ann or Bob", "Ann OR Bob?", "between Ann and Bob.", "Ann/Bob", "Ann vs. Bob"][..],
+            &[
+                "Ann or Bob",
+                "Ann OR Bob?",
+                "between Ann and Bob.",
+                "Ann/Bob",
+                "Ann vs. Bob",
+                "Ann and/or Bob",
+            ][..],
         ),
         (
             "Ann¦Bob¦Cy",
@@ -91,7 +98,14 @@ fn a_list_that_could_be_meant_in_two_ways_is_refused() {
         ("Ann \\ Bob", "more than one way"),
         ("Ann v Bob", "more than one way"),
         ("🍕 pizza 🍔 burger", "more than one way"),
-        ("winner: Ann Bob", "more than one way"),
+        ("winner: Ann Bob", "a heading"),
+        ("who goes first: Ann, Bob", "a heading"),
+        ("between 1 and 10", "a range"),
+        ("a number between 1 and 1,000?", "a range"),
+        ("a number from 1-10", "more than one way"),
+        ("1 through 6", "more than one way"),
+        ("a random player", "more than one way"),
+        ("two of Ann, Bob, Cy", "a count"),
         ("the red door the blue door", "more than one way"),
         ("2 from Ann, Bob, Cy", "a count"),
     ] {

@@ -25,7 +25,14 @@ pub(super) fn numbers_at(
     let last = at + (at..line.len()).take_while(goes_on).count();
     let short = text::read_number(line.word(at)).map(|number| (number, at + 1));
     if last == at {
-        return Ok(vec![short?]);
+        let short = short?;
+        if !before_number && line.gap_after(at) == " " && goes_on_reckoning(line.rest(at + 1)) {
+            return Err(format!(
+                "{} could be part of the number. Give one whole number, and then a comma.",
+                text::quote(line.word(at + 1))
+            ));
+        }
+        return Ok(vec![short]);
     }
     let run = line.between(at, last);
     let long = text::read_number(run).map(|number| (number, last + 1));
@@ -41,4 +48,14 @@ pub(super) fn numbers_at(
             text::quote(run)
         )),
     }
+}
+
+/// As `d6`, `%`, `x 3`, `+ 5` and `1/2` do after a number.
+fn goes_on_reckoning(rest: &str) -> bool {
+    let rest = text::plain(rest).to_ascii_lowercase();
+    let is_digit = |c: char| c.is_ascii_digit();
+    let operand = rest.strip_prefix(['d', 'x', '×', '*', '+', '-']);
+    let denominator = rest.trim_start_matches(is_digit).strip_prefix('/');
+    rest.starts_with('%')
+        || operand.or(denominator).is_some_and(|it| it.trim_start().starts_with(is_digit))
 }

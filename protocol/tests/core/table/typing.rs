@@ -104,6 +104,10 @@ fn a_number_is_never_cut_short_at_a_comma_or_a_space() {
     for typed in ["award Bob -1 500 bees", "award Bob,-1,500,bees", "award Bob -1,5 bees"] {
         night.refuses("Host", typed, "one number or two");
     }
+    for rest in ["d6 trap", "% mine", "x 3 trap", "+ 5 trap", "1/2 trap"] {
+        night.refuses("Host", &format!("award Bob -2 {rest}"), "part of the number");
+    }
+    assert_reads(&night, "Host", &[("award Bob -2, d6 trap", "award Bob, -2, d6 trap")]);
     night.refuses("Host", "award Bob 1.000 mine", "two ways");
     night.refuses("Host", "award Bob - 5 mine", "not a whole number");
 }
@@ -230,12 +234,20 @@ fn names_that_differ_only_by_case_spacing_invisible_characters_or_form_clash() {
         "Zoe\u{308} Lee",
         "Zo\u{200d}ë Lee\u{fe0f}",
         "Ｚoë Lee",
+        "Z\u{43e}ë Lee",
+        "\u{396}oë L\u{435}e",
     ] {
         assert_has(night.join(name).unwrap_err(), "The name Zoë Lee is taken");
         assert_has(night.bench(name).unwrap_err(), "The name Zoë Lee is taken");
     }
     assert_has(night.join("host").unwrap_err(), "Only the host can be called Host");
-    night.join("Zoe Lee").unwrap();
+    assert_has(night.join("RollBook").unwrap_err(), "The server signs");
+    for name in ["Zoe Lee", "Ian", "lan", "Ghost", "Νίκος"] {
+        night.join(name).unwrap();
+    }
+    for name in ["\u{406}an", "νίκος"] {
+        assert_has(night.join(name).unwrap_err(), "is taken");
+    }
 }
 
 #[test]
