@@ -5,7 +5,8 @@ import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 
 import { inspect, PHONE, setUp } from './support/browser.js';
-import { hostTable, isOver, press, see, seeVerified, start, until } from './support/play.js';
+import { hostTable, isOver, press, see, seeVerified, start } from './support/play.js';
+import { story, until } from './support/play.js';
 import { awaitMove, guest } from './support/tables.js';
 
 const rig = setUp();
@@ -108,6 +109,23 @@ test('Avoidance has a typed answer, a roll of the table, and players put out wit
   await takeSteps(host, ['Done']);
   await until(async () => (await ann.locator('.card.out').count()) === 2);
   await see(ann.locator('.latest'), 'Found, both of them');
+});
+
+test('addressees, counters, changes and decks are read as they are typed', async (t) => {
+  const { host, ann } = await openTheme(t, 'hot-potato');
+  await press(ann, 'Story');
+  for (const [verb, choices, field, typed, told] of [
+    ['counter', [], 'Name and start', '1,000 gold', 'Everybody starts with 1000 gold'],
+    ['gold', ['Ann'], 'Change', '− 5', '995'],
+    ['deal', [], 'Deck', 'two wolves, rest villager', '2x wolves, rest villager'],
+    ['ask', [], 'Question', 'Ann, Bot 2: Why?', /asks (Ann and Bot 2|Bot 2 and Ann): Why/],
+  ]) {
+    await find(host, verb, verb);
+    for (const name of choices) await host.locator('.choice', { hasText: name }).click();
+    await host.getByLabel(field).fill(typed);
+    await takeSteps(host, ['OK']);
+    await see(story(ann), told);
+  }
 });
 
 test('a set-up is saved to a file, and starts the same game again', async (t) => {

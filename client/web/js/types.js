@@ -46,7 +46,7 @@
  *   | {kind: 'word', label: string, among: string[]}} Slot
  * @typedef {{scope: Scope, name: string, help: string, slots: Slot[], secret: boolean,
  *   confirm?: string, needs_post?: boolean, no_post?: boolean, suggested?: boolean,
- *   example?: string, holds?: string,
+ *   example?: string, holds?: string, addressees?: number[],
  *   notes?: {arg: Arg, text: string}[]}} Verb
  * @typedef {{verb: string, why: string}} Unavailable
  * @typedef {{question: string, verbs: Verb[], default: string, unavailable?: Unavailable[],

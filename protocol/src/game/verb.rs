@@ -53,6 +53,10 @@ pub struct Verb {
     /// Other words that people type for those in its slots, each with the word that it stands for.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub word_aliases: BTreeMap<String, String>,
+    /// Any of these can come before its slots' arguments, to say whom it is for. They are typed
+    /// with a colon after the last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub addressees: Vec<SeatId>,
     #[serde(skip)]
     pub(crate) reader: OwnReader,
 }
@@ -79,7 +83,7 @@ pub enum Holds {
     Dice,
     /// The name of somebody new.
     Name,
-    /// Something that a later release knows.
+    /// Something that only the game, or a later release, can read.
     #[serde(other)]
     Other,
 }
@@ -101,6 +105,7 @@ impl Verb {
             example: None,
             holds: None,
             word_aliases: BTreeMap::new(),
+            addressees: Vec::new(),
             reader: OwnReader::default(),
         }
     }
@@ -139,6 +144,21 @@ impl Verb {
         self
     }
 
+    /// For a verb with no slot of seats. Give every form of it the same.
+    #[must_use]
+    pub fn addressable(self, among: impl IntoIterator<Item = SeatId>) -> Self {
+        Self { addressees: among.into_iter().collect(), ..self }
+    }
+
+    /// How many of the first of these are its addressees.
+    pub(crate) fn addressed(&self, args: &[Arg]) -> usize {
+        let is_addressee = |(index, arg): &(usize, &Arg)| {
+            matches!(arg, Arg::Seat(seat) if self.addressees.contains(seat))
+                && !args[..*index].contains(arg)
+        };
+        args.iter().enumerate().take_while(is_addressee).count()
+    }
+
     #[must_use]
     pub fn holding(self, holds: Holds) -> Self {
         Self { holds: Some(holds), ..self }
@@ -148,7 +168,7 @@ impl Verb {
     /// without changing a replay. The game must still check the text, and needs an [`Self::example`].
     #[must_use]
     pub fn read_with(self, reader: Reader) -> Self {
-        Self { reader: OwnReader(Some(reader)), ..self }
+        Self { reader: OwnReader(Some(reader)), holds: self.holds.or(Some(Holds::Other)), ..self }
     }
 
     /// Something that its text slot accepts.
@@ -238,7 +258,7 @@ impl Verb {
     }
 
     pub fn offers(&self, words: &Move) -> bool {
-        let mut args = words.args.as_slice();
+        let mut args = &words.args[self.addressed(&words.args)..];
         let fits = |slot: &Slot| {
             let (taken, rest) = args.split_at(slot.takes(args));
             args = rest;

@@ -200,9 +200,12 @@ export class Composer {
     const send = async () => {
       const verb = completed(this.#forms, before);
       if (verb && !box.get().trim()) return this.#finish(verb, before);
-      const arg = await this.#slots.read(asked);
+      const args = await this.#slots.read(asked);
       // The draft may have been left while the server was reading.
-      if (this.args === before) await this.advance(name, [...before, arg], Boolean(verb?.confirm));
+      if (this.args !== before) return;
+      // A draft has no place for addressees, and no slot follows text.
+      if (asked.verb.addressees && slot.kind === 'text') await this.#finish(asked.verb, args);
+      else await this.advance(name, args, Boolean(verb?.confirm));
     };
     return form(
       `form.inline.typed-${slot.kind}`,

@@ -23,8 +23,9 @@ import { reasonOf, redraw } from '../ui/screen.js';
 /** A pause in typing, after which the server is asked how it would read the text. */
 const PAUSE_MS = 600;
 
-/** Lists, dice and the like are read by the server, as they are for every client. @param {Asked} asked */
-const isReadRemotely = ({ slot, verb }) => slot.kind === 'text' && Boolean(verb.holds);
+/** Lists, dice, names and the like are read by the server, as they are for every client. @param {Asked} asked */
+const isReadRemotely = ({ slot, verb, box }) =>
+  slot.kind === 'text' && Boolean(verb.holds || (verb.addressees && /[:：]/.test(box.get())));
 
 export class TypedSlots {
   /** The server's latest reading, and of what. */
@@ -37,13 +38,13 @@ export class TypedSlots {
     this.#actor = actor;
   }
 
-  /** Fails with the reason, if what is typed does not fit. @param {Asked} asked */
+  /** All the move's arguments. Fails with the reason, if what is typed does not fit. @param {Asked} asked */
   async read(asked) {
     const { slot, verb, before, box } = asked;
     clearTimeout(this.#timer);
     if (!box.get().trim()) throw new Error('Type something first.');
-    if (!isReadRemotely(asked)) return readLocally(slot, box.get());
-    return (await readText(this.#actor, verb.name, before, box.get())).arg;
+    if (!isReadRemotely(asked)) return [...before, readLocally(slot, box.get())];
+    return (await readText(this.#actor, verb, before, box.get())).args;
   }
 
   /** @param {Asked} asked @param {{optional: boolean, focus: boolean}} how */
@@ -78,7 +79,7 @@ export class TypedSlots {
   /** @param {Asked} asked */
   async #ask({ verb, before, box }) {
     const typed = box.get();
-    const text = await readText(this.#actor, verb.name, before, typed).then(
+    const text = await readText(this.#actor, verb, before, typed).then(
       ({ echo }) => `Read as: ${echo}`,
       reasonOf,
     );

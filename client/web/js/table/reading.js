@@ -3,12 +3,12 @@
 import { randomHex } from '../proof/bytes.js';
 import { personIn } from './choices.js';
 
-/** @import { Arg } from '../types.js' */
+/** @import { Arg, Verb } from '../types.js' */
 /** @import { Actor } from './delivery.js' */
 
 /**
  * @param {Actor} actor
- * @param {string} verb
+ * @param {Verb} verb
  * @param {Arg[]} before The arguments that have been chosen already.
  * @param {string} typed The last argument, untouched.
  */
@@ -18,13 +18,14 @@ export async function readText({ connection, view }, verb, before, typed) {
   const chosen = before.map((arg) => arg.word ?? arg.number ?? personIn(view.table, arg)?.name);
   const id = randomHex(16);
   const { words, echo } = await connection.request(
-    { read: { id, words: `${verb} ${[...chosen, typed].join(', ')}` } },
+    { read: { id, words: `${verb.name} ${[...chosen, typed].join(', ')}` } },
     id,
     ({ understood }) => understood?.id === id && understood,
   );
+  if (verb.addressees) return { args: words.args, echo };
   const [arg, ...extra] = words.args.slice(before.length);
   const same = JSON.stringify(words.args.slice(0, before.length)) === JSON.stringify(before);
   if (!same || !arg || extra.length > 0)
     throw new Error(`That would be read as “${echo}”. Put it another way.`);
-  return { arg, echo };
+  return { args: words.args, echo };
 }

@@ -77,6 +77,16 @@ const COMPARISONS: [(Compare, &str); 3] =
     [(Compare::AtLeast, ">="), (Compare::AtMost, "<="), (Compare::Exactly, "=")];
 
 impl Dice {
+    /// Whether it begins like `1-6`, which people write for a range.
+    pub fn looks_like_a_range(&self) -> bool {
+        let numbers = self.terms.iter().map_while(|term| match term.value {
+            Value::Number(number) => Some((number, term.negative)),
+            _ => None,
+        });
+        let numbers: Vec<_> = numbers.collect();
+        numbers.windows(2).any(|pair| matches!(*pair, [(low, _), (high, true)] if low < high))
+    }
+
     /// The dice that are rolled before any explodes.
     pub fn count(&self) -> u64 {
         let counts = self.terms.iter().map(|term| match term.value {

@@ -1,11 +1,13 @@
 //! Reads a move as people type it, against the verbs that a viewer has.
 
+mod addressees;
 mod line;
 mod numbers;
 mod people;
 mod reader;
 mod text_slot;
 
+use addressees::addressees;
 use line::{TypedLine, bare};
 use people::People;
 use reader::Reader;
@@ -30,7 +32,12 @@ pub(crate) fn parse(view: &View, typed: &str) -> Result<Move, Refusal> {
         (!forms.is_empty()).then_some((forms, next))
     });
     match named {
-        Some((forms, next)) => reader.read(&forms, next),
+        Some((forms, next)) if forms[0].addressees.is_empty() => reader.read(&forms, next),
+        Some((forms, next)) => {
+            let (named, next) = addressees(&line, &people, next)?;
+            let words = reader.read(&forms, next)?;
+            Ok(Move { args: [named, words.args].concat(), ..words })
+        }
         None => read_unoffered(view, &mut reader, line.word(0)),
     }
 }
@@ -101,5 +108,8 @@ pub(crate) fn write(view: &View, words: &Move) -> String {
         }
         Arg::Number(number) => number.to_string(),
     });
-    format!("{} {}", words.verb, args.collect::<Vec<_>>().join(", ")).trim_end().into()
+    let args: Vec<String> = args.collect();
+    let (named, rest) = args.split_at(offered.map_or(0, |verb| verb.addressed(&words.args)));
+    let colon = if named.is_empty() { "" } else { ": " };
+    format!("{} {}{colon}{}", words.verb, named.join(", "), rest.join(", ")).trim_end().into()
 }

@@ -10,6 +10,7 @@ const BEFORE: [char; 12] = ['@', '+', '%', '#', '~', '&', '*', '★', '☆', '"'
 const AFTER: [char; 9] = ['"', '”', '\'', '*', '.', '!', '?', ':', ';'];
 /// Words of a sentence, which never stand for the start of a name.
 const FILLERS: [&str; 10] = ["and", "or", "at", "on", "to", "for", "the", "with", "me", "all"];
+pub(super) const NOBODY: &str = "No player here is called";
 
 pub(super) struct People<'a>(Vec<Person<'a>>);
 
@@ -105,6 +106,6 @@ impl<'a> People<'a> {
         let hint = Some(self.hint(phrase))
             .filter(|hint| !hint.is_empty())
             .unwrap_or_else(|| self.hint(first));
-        format!("No player here is called {}.{hint}", text::quote(phrase))
+        format!("{NOBODY} {}.{hint}", text::quote(phrase))
     }
 }

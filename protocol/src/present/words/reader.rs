@@ -2,7 +2,7 @@
 
 use super::line::{TypedLine, bare};
 use super::numbers::numbers_at;
-use super::people::People;
+use super::people::{NOBODY, People};
 use super::text_slot;
 use crate::game::{Arg, Move, Scope, Slot, Verb};
 use crate::{Refusal, limits, text};
@@ -116,7 +116,19 @@ impl<'a> Reader<'a> {
         usages.sort();
         usages.dedup();
         usages.truncate(4);
+        let with_text = forms.iter().find_map(|verb| Some((verb, verb.example.as_ref()?)));
         match self.complaint.take() {
+            // What is not a name may have been meant for the text.
+            Some((at, complaint)) if at > from && complaint.starts_with(NOBODY) => {
+                let advice =
+                    with_text.filter(|_| !complaint.ends_with('?')).map(|(verb, example)| {
+                        format!(
+                            " Write it as `{}`, with `{example}` or the like last.",
+                            verb.usage()
+                        )
+                    });
+                complaint + &advice.unwrap_or_default()
+            }
             Some((_, complaint)) if !complaint.is_empty() => complaint,
             _ => {
                 let exact = self.people.resolve(self.line.rest(from), false).is_ok();
@@ -150,10 +162,9 @@ impl<'a> Reader<'a> {
             return self.found.push((self.args.clone(), prefixes));
         };
         if let Slot::Seats { min, max, .. } = slot {
-            let is_plain = |verb: &Verb| verb.holds.is_none() && verb.reader.0.is_none();
             let before_remark = min < max
                 && matches!(later, [Slot::Text { .. }])
-                && self.verb.is_some_and(is_plain);
+                && self.verb.is_some_and(|verb| verb.holds.is_none());
             let is_closed =
                 before_remark && filled > 0 && self.line.word(at - 1).ends_with([':', '：']);
             if filled >= *min && (!before_remark || is_closed || self.begins_remark(filled, at)) {

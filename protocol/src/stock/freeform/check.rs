@@ -15,7 +15,8 @@ pub(crate) enum Action {
     /// Recording the event is all that there is to do.
     Record(Event),
     Round(String),
-    Ask(Question),
+    /// With no seats, it is for those whom `only` named, or else for all.
+    Ask(Question, SeatSet),
     Address(SeatSet),
     Reveal,
     Cancel,
@@ -95,22 +96,26 @@ pub(super) fn ruling(game: &Freeform, words: &Move, names: &Names) -> Result<Act
         let only = game.markers.first().map(|(marker, _)| marker);
         word.and_then(|word| game.marker(word)).or(only).cloned().unwrap_or_default()
     };
-    let ask = |text: &str, kind| Action::Ask(Question { text: text.into(), kind });
     Ok(match words.verb.as_str() {
         "ask" => match (text, &game.usual) {
-            (None, Some(usual)) => Action::Ask(usual.clone()),
-            _ => ask(written, Kind::Text),
+            (None, Some(usual)) => Action::Ask(usual.clone(), named),
+            _ => Action::Ask(Question::recorded(written)?, named),
         },
-        "ask-for-player" => ask(text.unwrap_or("Choose a player."), Kind::Player),
+        "ask-for-player" => {
+            let text = text.unwrap_or("Choose a player.").into();
+            Action::Ask(Question { text, kind: Kind::Player }, named)
+        }
         verb @ ("ask-for-choice" | "ask-for-number") => {
             let question = Question::recorded(written)?;
             match (verb, &question.kind) {
                 ("ask-for-choice", Kind::Choice(_)) | ("ask-for-number", Kind::Number { .. }) => {}
                 _ => return Err("End it with the answers: [red, blue] or [1..10].".into()),
             }
-            Action::Ask(question)
+            Action::Ask(question, named)
         }
-        "ask-for-roll" => Action::Ask(Question::roll(&Dice::recorded(text.unwrap_or("1d100"))?)),
+        "ask-for-roll" => {
+            Action::Ask(Question::roll(&Dice::recorded(text.unwrap_or("1d100"))?), named)
+        }
         "only" => Action::Address(named),
         "reveal" => Action::Reveal,
         "cancel" => Action::Cancel,
@@ -133,7 +138,11 @@ pub(super) fn ruling(game: &Freeform, words: &Move, names: &Names) -> Result<Act
         "winning-team" => Action::End(game.members_of(team) & game.present),
         "no-winner" => Action::End(SeatSet::EMPTY),
 
-        "counter" => Action::AddCounter(Counter::recorded(written)?),
+        "counter" => Action::AddCounter(new_counter(game, written, names)?),
+        "drop-counter" => {
+            let count = word.and_then(|word| game.count(word)).ok_or_else(|| words.unknown())?;
+            Action::Record(Event::CounterDropped { name: count.counter.name.clone() })
+        }
         verb @ ("lose" | "gain") => {
             let count = game.first_count().ok_or_else(|| words.unknown())?;
             let how = if verb == "lose" { How::Take } else { How::Add };
@@ -183,6 +192,29 @@ pub(super) fn ruling(game: &Freeform, words: &Move, names: &Names) -> Result<Act
     })
 }
 
+/// `counter lives 1` and `counter lives Ann 5` are more likely meant to change the one that is there.
+fn new_counter(game: &Freeform, written: &str, names: &Names) -> Result<Counter, Refusal> {
+    let new = Counter::recorded(written)?;
+    for Counter { name, shared, .. } in game.counts.iter().map(|count| &count.counter) {
+        let is_meant = |typed: &str| key(typed) == key(&new.name);
+        let mut players = names.seats().iter().map(|seat| names[seat].as_str());
+        let player = players.find(|player| {
+            is_meant(&format!("{name} {player}")) || is_meant(&format!("{player} {name}"))
+        });
+        if player.is_some() || is_meant(name) {
+            let whose =
+                if *shared { "".into() } else { format!(" {}", player.unwrap_or("everybody")) };
+            return Err(format!(
+                "There is a counter {name} already. Set it with `{name}{whose} ={}`, or first use \
+                 `drop-counter`.",
+                new.start
+            )
+            .into());
+        }
+    }
+    Ok(new)
+}
+
 /// The standing terms, as `text` alters them.
 fn terms(game: &Freeform, text: Option<&str>) -> Result<Terms, Refusal> {
     let terms = text.map(Terms::recorded).transpose()?.unwrap_or_default();
@@ -218,7 +250,10 @@ fn check_offered(
         return Err(missing.map_or_else(|| words.unknown(), |missing| missing.why.as_str().into()));
     }
     let (given, slots) = (Given::of(words), forms.iter().flat_map(|verb| &verb.slots));
-    let why = slots.filter_map(|slot| misfit(game, slot, &given, words, names)).next();
+    let addressees = Some(&forms[0].addressees).filter(|among| !among.is_empty());
+    let why = addressees.and_then(|among| seat_misfit(game, among, &given, words, names));
+    let why =
+        why.or_else(|| slots.filter_map(|slot| misfit(game, slot, &given, words, names)).next());
     Err(Refusal::illegal(why.unwrap_or_else(|| {
         let usages = forms.iter().map(|verb| format!("`{}`", verb.usage()));
         format!("Write it as {}.", text::list(usages, "or"))
@@ -234,18 +269,7 @@ fn misfit(
     names: &Names,
 ) -> Option<String> {
     match slot {
-        Slot::Seats { among, .. } => given.seats.iter().enumerate().find_map(|(index, &seat)| {
-            let why = match words.verb.as_str() {
-                _ if given.seats[..index].contains(&seat) => "is named twice",
-                _ if among.contains(&seat) => return None,
-                "show" => "holds no secret",
-                _ if !game.present.contains(seat) => "has left",
-                _ if !game.living.contains(seat) => "is out",
-                "answer" => return Some("Choose somebody other than yourself.".into()),
-                _ => "is still in",
-            };
-            Some(format!("{} {why}.", names[seat]))
-        }),
+        Slot::Seats { among, .. } => seat_misfit(game, among, given, words, names),
         Slot::Word { among, .. } => given
             .word
             .filter(|word| !among.iter().any(|known| known == word) && among[0] != "everybody")
@@ -253,4 +277,25 @@ fn misfit(
         Slot::Number { min, max, .. } => Some(format!("Give a whole number from {min} to {max}.")),
         _ => None,
     }
+}
+
+fn seat_misfit(
+    game: &Freeform,
+    among: &[SeatId],
+    given: &Given,
+    words: &Move,
+    names: &Names,
+) -> Option<String> {
+    given.seats.iter().enumerate().find_map(|(index, &seat)| {
+        let why = match words.verb.as_str() {
+            _ if given.seats[..index].contains(&seat) => "is named twice",
+            _ if among.contains(&seat) => return None,
+            "show" => "holds no secret",
+            _ if !game.present.contains(seat) => "has left",
+            _ if !game.living.contains(seat) => "is out",
+            "answer" => return Some("Choose somebody other than yourself.".into()),
+            _ => "is still in",
+        };
+        Some(format!("{} {why}.", names[seat]))
+    })
 }

@@ -156,6 +156,9 @@ pub(crate) enum Event {
     CannotWin {
         seats: Vec<SeatId>,
     },
+    CounterDropped {
+        name: String,
+    },
 }
 
 /// What the host sees before the players do.

@@ -126,7 +126,10 @@ impl Game for Freeform {
     }
 
     fn fate(&self, seat: SeatId, _names: &Names) -> Option<String> {
-        self.fates[seat].clone()
+        let left = self
+            .first_count()
+            .map(|count| format!(", with {} {}", count.counter.name, count.value(Some(seat))));
+        self.fates[seat].clone().or(Some(format!("still in{}", left.unwrap_or_default())))
     }
 
     /// It gives what was asked for, at random.

@@ -95,6 +95,7 @@ pub(super) fn event(event: &Event, names: &Names) -> Option<Sentence> {
         }
         Event::BattleDrawn { seats } => format!("{} cannot be parted: a draw.", list(seats)),
 
+        Event::CounterDropped { name } => format!("The table stops counting {name}."),
         Event::CounterAdded { counter } => {
             let Counter { name, start, shared, lethal } = Counter::parse(counter)?;
             let who = if shared { "The table" } else { "Everybody" };
@@ -121,7 +122,7 @@ pub(super) fn event(event: &Event, names: &Names) -> Option<Sentence> {
         }
         Event::Dealing { label, deck, host_sees, .. } => {
             let from = match Deck::parse(deck)? {
-                Deck::Numbers(low, high) => format!("from {low} to {high}, all different"),
+                Deck::Numbers { low, high, .. } => format!("from {low} to {high}, all different"),
                 Deck::Dice(dice) => dice.sum(),
                 _ => deck.clone(),
             };

@@ -210,6 +210,7 @@ impl Freeform {
             }
             Event::ChallengesBegan { .. } => self.challenges_fought = true,
             Event::CounterAdded { counter } => self.add_counter(counter),
+            Event::CounterDropped { name } => self.counts.retain(|it| it.counter.name != *name),
             Event::Counted { counter, seat, from, to, .. } => {
                 for count in self.counts.iter_mut().filter(|it| it.counter.name == *counter) {
                     count.values[seat.unwrap_or(TABLE)] = *to;
@@ -261,12 +262,8 @@ impl Freeform {
 
     fn add_counter(&mut self, recorded: &str) {
         let Some(counter) = Counter::parse(recorded) else { return };
-        let (word, zeros) = (key(&counter.name), PerSeat::new(self.fates.len(), 0));
-        let count = Count { counter, values: zeros.clone(), starts: zeros };
-        match self.counts.iter_mut().find(|known| key(&known.counter.name) == word) {
-            Some(known) => *known = count,
-            None => self.counts.push(count),
-        }
+        let zeros = PerSeat::new(self.fates.len(), 0);
+        self.counts.push(Count { counter, values: zeros.clone(), starts: zeros });
     }
 
     fn deal(&mut self, label: &str, seats: &[SeatId], host_sees: bool) {

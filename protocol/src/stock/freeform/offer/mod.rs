@@ -49,13 +49,19 @@ pub(super) fn rulings(game: &Freeform, names: &Names) -> Prompt {
     verbs::secrets(game, &mut menu);
     let all_are_in = game.open.as_ref().is_some_and(|open| open.waiting_on().is_empty());
     let mut prompt = Prompt::new(situation(game, names), menu.verbs, "").due(all_are_in);
-    let mut left = SUGGESTED;
-    for step in next_steps(game) {
-        if let Some(first) = prompt.verbs.iter_mut().find(|verb| left > 0 && verb.name == step) {
-            left -= usize::from(!first.suggested);
-            first.suggested = true;
-        }
+    let mut steps = next_steps(game);
+    steps.retain(|step| prompt.verbs.iter().any(|verb| verb.name == *step));
+    // However many steps a round has, it can always be ended.
+    if steps.iter().skip(SUGGESTED).any(|step| *step == "round") {
+        steps[SUGGESTED - 1] = "round";
     }
+    steps.truncate(SUGGESTED);
+    for step in &steps {
+        let first = prompt.verbs.iter_mut().find(|verb| verb.name == *step);
+        first.into_iter().for_each(|verb| verb.suggested = true);
+    }
+    let place = |verb: &Verb| steps.iter().position(|step| *step == verb.name);
+    prompt.verbs.sort_by_key(|verb| place(verb).unwrap_or(SUGGESTED));
     menu.missing.into_iter().fold(prompt, |prompt, (verb, why)| prompt.without(&verb, why))
 }
 
@@ -87,12 +93,5 @@ fn next_steps(game: &Freeform) -> Vec<&str> {
         "give-at-random" => game.markers.iter().any(|(_, holder)| holder.is_none()),
         _ => true,
     };
-    let mut steps: Vec<&str> =
-        game.theme.buttons.iter().map(String::as_str).filter(is_timely).collect();
-    // However many steps a round has, it can always be ended.
-    if let Some(at) = steps.iter().position(|step| *step == "round").filter(|&at| at >= SUGGESTED) {
-        let round = steps.remove(at);
-        steps.insert(0, round);
-    }
-    steps
+    game.theme.buttons.iter().map(String::as_str).filter(is_timely).collect()
 }

@@ -5,13 +5,24 @@ use super::super::event::{Peek, TEAMS};
 use super::super::phrases::{
     Change, Counter, Counters, Deck, Marker, Phrase, Question, Terms, key,
 };
-use super::super::state::MOST_HELD;
+use super::super::state::{Count, MOST_HELD};
 use super::Menu;
 use crate::game::{Arg, Holds, Names, SeatSet, Verb};
 use crate::limits::MOVE_ARGS;
 
 const NOBODY_IN: &str = "Nobody is still in.";
 const IS_OPEN: &str = "A question is open. Reveal or cancel it first.";
+/// One of them is always new, unless the table has all the counters it can.
+const COUNTER_EXAMPLES: [&str; Counters::MOST] = [
+    "lives = 3 (out at 0)",
+    "points = 0",
+    "HP = 2d6+10",
+    "table pot = 0",
+    "gold = 10",
+    "mana = 5",
+    "keys = 1",
+    "luck = 1d6",
+];
 
 /// With room left for one more argument.
 fn players(verb: Verb, among: SeatSet) -> Verb {
@@ -22,28 +33,37 @@ pub(super) fn questions(game: &Freeform, menu: &mut Menu) {
     let (is_open, anybody) = (game.open.is_some(), !game.living.is_empty());
     let usual = game.usual.iter().map(|usual| Verb::new("ask", format!("Ask: {}", usual.text)));
     let asking = [
-        Verb::new("ask", "Collect a secret answer in words.").text("question").example("Why you?"),
-        Verb::new("ask-for-player", "Have each choose another player in secret.").alias("vote"),
+        Verb::new("ask", "Collect a secret answer in words.")
+            .text("question")
+            .read_with(Question::read)
+            .example("Why you?"),
+        Verb::new("ask-for-player", "Have each choose another player in secret.")
+            .alias("vote")
+            .alias("ask-for-a-player"),
         Verb::new("ask-for-player", "The same, with your own question.")
             .text("question")
             .example("Whom do you attack?"),
         Verb::new("ask-for-choice", "Have each choose from your list in secret.")
             .alias("poll")
+            .alias("ask-for-a-choice")
             .text("question and choices")
             .read_with(Question::read_choices)
             .example("Which door? [red, green, blue]"),
         Verb::new("ask-for-number", "Have each choose a number in secret.")
+            .alias("ask-for-a-number")
             .text("range and question")
             .read_with(Question::read_range)
             .example("How many? [1..10]"),
-        Verb::new("ask-for-roll", "Have each roll a d100. Exactly one roll counts."),
+        Verb::new("ask-for-roll", "Have each roll a d100. Exactly one roll counts.")
+            .alias("ask-for-a-roll"),
         Verb::new("ask-for-roll", "The same, with other dice.")
             .text("dice")
             .holding(Holds::Dice)
             .example("1d20 # initiative"),
     ];
     let why_not = if is_open { IS_OPEN } else { NOBODY_IN };
-    menu.add_if(!is_open && anybody, why_not, usual.chain(asking));
+    let forms = usual.chain(asking).map(|verb| verb.addressable(game.living));
+    menu.add_if(!is_open && anybody, why_not, forms);
     let which = if is_open { "open" } else { "next" };
     let only = Verb::new("only", format!("Put the {which} question to these players alone."));
     menu.add_if(anybody, NOBODY_IN, [players(only, game.living)]);
@@ -68,7 +88,8 @@ pub(super) fn questions(game: &Freeform, menu: &mut Menu) {
 }
 
 pub(super) fn battles(game: &Freeform, menu: &mut Menu) {
-    let terms = |verb: Verb| verb.text("terms").read_with(Terms::read).example("1d20, best of 3");
+    let terms =
+        |verb: Verb| verb.text("terms").read_with(Terms::read).example("1d20 vs 1d12, best of 3");
     let battle = |help: String| Verb::new("battle", help).seats("player", game.living, 2..=2);
     let forms = [
         battle(format!("Two players roll: {}.", game.terms)),
@@ -139,16 +160,28 @@ pub(super) fn counters(game: &Freeform, menu: &mut Menu) {
             menu.add([by(players(verb, game.present)), by(all)]);
         }
     }
+    let is_new = |example: &&str| {
+        Counter::parse(example).is_some_and(|it| game.count(&key(&it.name)).is_none())
+    };
+    let example = COUNTER_EXAMPLES.into_iter().find(is_new);
     let add =
         Verb::new("counter", "Keep a number for each player, or with `table` first, just one.")
             .text("name and start")
             .read_with(Counter::read)
-            .example("lives = 3 (out at 0)");
+            .example(example.unwrap_or_default());
     menu.add_if(
         game.counts.len() < Counters::MOST,
         "The table has all the counters it can.",
         [add],
     );
+    let is_spare =
+        |count: &&Count| game.terms.counters().all(|word| game.count(word) != Some(count));
+    let words = game.counts.iter().filter(is_spare).map(|count| key(&count.counter.name));
+    let words: Vec<String> = words.collect();
+    let drop = Verb::new("drop-counter", "Stop keeping a counter.")
+        .word("counter", words.iter().map(String::as_str))
+        .confirm("Drop the counter, and all its values?");
+    menu.add_if(!words.is_empty(), "It needs a counter that `battle-rules` does not use.", [drop]);
 }
 
 pub(super) fn markers(game: &Freeform, menu: &mut Menu) {

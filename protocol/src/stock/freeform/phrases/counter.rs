@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{NAME_CHARS, Phrase, after, amount, clauses, key};
+use super::{NAME_CHARS, Phrase, after, amount, clauses, key, number_or_dice, recorded_amount};
 use crate::dice::notation::Dice;
 use crate::text;
 
@@ -10,7 +10,7 @@ const LETHAL: &str = " (out at 0)";
 /// A counter's name is a verb, so it cannot be one of these, which are given without hyphens.
 const VERBS: &str = "abort addbots addplayer alsoout answer ask askforchoice askfornumber \
     askforplayer askforroll autoreveal back backin battle battleall battlerules cancel cap consent \
-    counter deal dropwitness erase extend force gain give giveatrandom handover kick leave list \
+    counter deal dropcounter dropwitness erase extend force gain give giveatrandom handover kick leave list \
     lock lose marker mute narrate noteams nowinner nudge only order out pause peek pick post \
     removebot resume reveal roll round seat secretroll show showall showroll someone start \
     substitute survivorswin table take takeover team teams unlist unlock unmute winner \
@@ -75,7 +75,7 @@ impl Phrase for Counter {
         let (name, start) = text.split_once(" = ")?;
         Some(Self {
             name: name.strip_prefix("table ").unwrap_or(name).into(),
-            start: Dice::recorded_amount(start.strip_suffix(LETHAL).unwrap_or(start)).ok()?,
+            start: recorded_amount(start.strip_suffix(LETHAL).unwrap_or(start))?,
             shared: name.starts_with("table "),
             lethal: start.ends_with(LETHAL),
         })
@@ -171,7 +171,7 @@ fn signed(text: &str) -> Option<(How, &str)> {
 impl Phrase for Change {
     fn parse(text: &str) -> Option<Self> {
         let (how, amount) = signed(text)?;
-        Some(Self { how, amount: Dice::recorded_amount(amount).ok()? })
+        Some(Self { how, amount: recorded_amount(amount)? })
     }
 
     fn typed(typed: &str) -> Result<Self, String> {
@@ -180,8 +180,7 @@ impl Phrase for Change {
         let (how, _) = signed(&text::plain(sign)).ok_or(
             "Begin the amount with + to add, - to take away or = to set, as in +1, -2d6 or =10.",
         )?;
-        let number = text::read_number(rest).map(|number| number.to_string());
-        Ok(Self { how, amount: Dice::typed_amount(number.as_deref().unwrap_or(rest))? })
+        Ok(Self { how, amount: number_or_dice(rest)? })
     }
 
     fn check(&self) -> Result<(), String> {

@@ -15,7 +15,7 @@ pub(crate) enum Deck {
     /// Each player gets any one, whatever the others have.
     AnyOf(Vec<String>),
     /// No two players get the same.
-    Numbers(i64, i64),
+    Numbers { low: i64, high: i64, label: String },
     /// Rolled for each player.
     Dice(Dice),
 }
@@ -25,8 +25,13 @@ impl Deck {
     pub fn label(&self) -> &str {
         match self {
             Self::Cards { .. } | Self::AnyOf(_) => "role",
-            Self::Dice(dice) if !dice.label.is_empty() => &dice.label,
-            Self::Dice(_) | Self::Numbers(..) => "number",
+            Self::Dice(Dice { label, .. }) | Self::Numbers { label, .. } => {
+                if label.is_empty() {
+                    "number"
+                } else {
+                    label
+                }
+            }
         }
     }
 
@@ -37,7 +42,7 @@ impl Deck {
                  or let each draw freely, as in any of fire, water.",
                 size(cards)
             )),
-            Self::Numbers(low, high) if high - low + 1 < players as i64 => Err(format!(
+            Self::Numbers { low, high, .. } if high - low + 1 < players as i64 => Err(format!(
                 "That range has no {players} different numbers. To allow repeats, deal dice, such as d6."
             )),
             _ => Ok(()),
@@ -49,9 +54,43 @@ fn size(cards: &[(u32, String)]) -> u64 {
     cards.iter().map(|(copies, _)| u64::from(*copies)).sum()
 }
 
-/// Such as `2 wolf`, `2x wolf` or `wolf x2`. The `7 of hearts` is one card.
+fn is_odd(name: &str) -> bool {
+    !(1..=CARD_CHARS).contains(&name.chars().count()) || name.contains(',')
+}
+
+/// Such as `1-100` or `1 to 6 seat`.
+fn numbers(typed: &str) -> Option<Deck> {
+    let ends = typed.match_indices([' ', '#']).map(|(at, _)| at).chain([typed.len()]);
+    ends.rev().find_map(|end| {
+        let ((low, high), label) = (range(&typed[..end])?, typed[end..].trim_matches([' ', '#']));
+        let is_a_sum = label.starts_with(['+', '-']);
+        (!is_a_sum).then(|| Deck::Numbers { low, high, label: text::one_line(label) })
+    })
+}
+
+/// Whether spaces alone have cut `2 wolf 1 seer` into four.
+fn has_loose_counts(typed: &str, items: &[String]) -> bool {
+    let is_count = |item: &&String| {
+        text::read_number(item.trim_end_matches(['x', 'X'])).is_ok()
+            || text::spelled_number(item).is_some()
+            || item.eq_ignore_ascii_case("rest")
+    };
+    items.join(" ") == typed && (1..items.len()).contains(&items.iter().filter(is_count).count())
+}
+
+/// From `rest villager` or `everybody else is a villager`.
+fn role_of_the_rest(item: &str) -> Option<&str> {
+    let item = after(item, &["the ", "all "]).unwrap_or(item);
+    let role = after(item, &["rest", "others", "everybody else", "everyone else"])?;
+    let role = role.strip_prefix([' ', ':'])?.trim_start();
+    Some(after(role, &["are ", "is a ", "is an ", "is ", "get ", "gets "]).unwrap_or(role))
+}
+
+/// Such as `2 wolf`, `two wolves`, `2x wolf` or `wolf x2`. The `7 of hearts` is one card.
 fn copies(item: &str) -> (u32, String) {
-    let number = |word: &str| text::plain(word).trim_matches(['x', 'X', '×']).parse().ok();
+    let number = |word: &str| {
+        text::spelled_number(word).or(text::plain(word).trim_matches(['x', 'X', '×']).parse().ok())
+    };
     let leading = item.split_once(' ').filter(|(_, card)| !card.starts_with("of "));
     let trailing = item.rsplit_once(' ').filter(|(_, word)| word.starts_with(['x', 'X', '×']));
     let mut readings = leading.into_iter().chain(trailing.map(|(card, word)| (word, card)));
@@ -69,8 +108,9 @@ impl Phrase for Deck {
         if let Some(cards) = text.strip_prefix("any of ") {
             return Some(Self::AnyOf(cards.split(", ").map(Into::into).collect()));
         }
-        if let Some((low, high)) = recorded_range(text) {
-            return Some(Self::Numbers(low, high));
+        let (numbers, label) = text.split_once(" # ").unwrap_or((text, ""));
+        if let Some((low, high)) = recorded_range(numbers) {
+            return Some(Self::Numbers { low, high, label: label.into() });
         }
         let mut items: Vec<&str> = text.split(", ").collect();
         let rest = items.pop_if(|last| last.starts_with("rest "));
@@ -83,8 +123,8 @@ impl Phrase for Deck {
     }
 
     fn typed(typed: &str) -> Result<Self, String> {
-        if let Some((low, high)) = range(typed) {
-            return Ok(Self::Numbers(low, high));
+        if let Some(numbers) = numbers(typed) {
+            return Ok(numbers);
         }
         let dice = Dice::typed_amount(after(typed, &["each "]).unwrap_or(typed));
         if let Some(dice) = dice.ok().filter(|dice| dice.count() > 0) {
@@ -94,8 +134,12 @@ impl Phrase for Deck {
             return text::read_list(cards).map(Self::AnyOf);
         }
         let (mut cards, mut rest) = (Vec::new(), None);
-        for item in text::read_list(typed)? {
-            match after(&item, &["rest ", "rest: ", "the rest "]) {
+        let items = text::read_list(typed)?;
+        if has_loose_counts(typed, &items) {
+            return Err("Put commas between the roles, as in 2 wolf, 1 seer, rest villager.".into());
+        }
+        for item in items {
+            match role_of_the_rest(&item) {
                 Some(_) if rest.is_some() => return Err("Only one role can be the rest.".into()),
                 Some(card) => rest = Some(card.into()),
                 None => cards.push(copies(&item)),
@@ -106,7 +150,13 @@ impl Phrase for Deck {
 
     fn check(&self) -> Result<(), String> {
         let names: Vec<&String> = match self {
-            Self::Numbers(low, high) => return check_range(*low, *high),
+            Self::Numbers { .. } | Self::Dice(_) if is_odd(self.label()) => {
+                return Err(format!(
+                    "A label has up to {CARD_CHARS} characters and no comma. For roles, give a \
+                     fixed number of each, as in 2 wolf, rest villager."
+                ));
+            }
+            Self::Numbers { low, high, .. } => return check_range(*low, *high),
             Self::Dice(dice) if dice.explodes() => {
                 return Err("Everybody would see a secret die explode. Try d100.".into());
             }
@@ -122,10 +172,7 @@ impl Phrase for Deck {
             }
             Self::AnyOf(cards) => cards.iter().collect(),
         };
-        let is_odd = |card: &&String| {
-            !(1..=CARD_CHARS).contains(&card.chars().count()) || card.contains(',')
-        };
-        if names.iter().any(is_odd) {
+        if names.iter().any(|name| is_odd(name)) {
             return Err(format!("A role has up to {CARD_CHARS} characters and no comma."));
         }
         Ok(())
@@ -141,7 +188,8 @@ impl fmt::Display for Deck {
                 f.write_str(&items.collect::<Vec<_>>().join(", "))
             }
             Self::AnyOf(cards) => write!(f, "any of {}", cards.join(", ")),
-            Self::Numbers(low, high) => write!(f, "{low}..{high}"),
+            Self::Numbers { low, high, label } if label.is_empty() => write!(f, "{low}..{high}"),
+            Self::Numbers { low, high, label } => write!(f, "{low}..{high} # {label}"),
             Self::Dice(dice) => write!(f, "each {dice}"),
         }
     }

@@ -18,6 +18,7 @@ use crate::dice::notation::Dice;
 use crate::text;
 
 const NAME_CHARS: usize = 24;
+const BETWEEN_CLAUSES: [char; 6] = [',', ';', '，', '；', '、', '\n'];
 /// The furthest from zero that a counter or an answer goes.
 pub(super) const MOST: i64 = 1_000_000_000;
 
@@ -79,15 +80,38 @@ impl Display for Marker {
     }
 }
 
-/// The parts of a typed list, whose spaces never separate them.
+/// The parts of a typed list. Spaces never separate them, nor does the comma in `1,000`.
 pub(super) fn clauses(typed: &str) -> impl Iterator<Item = String> {
-    let parts = typed.split([',', ';', '，', '；', '、', '\n']).map(text::one_line);
-    parts.filter(|part| !part.is_empty())
+    let mut parts = vec![String::new()];
+    for (at, c) in typed.char_indices() {
+        let is_in_number = || {
+            let group = typed[at + 1..].split(|c: char| !c.is_alphanumeric()).next();
+            typed[..at].ends_with(|c: char| c.is_ascii_digit())
+                && group.is_some_and(|it| it.len() == 3 && it.parse::<u16>().is_ok())
+        };
+        match parts.last_mut() {
+            Some(part) if !BETWEEN_CLAUSES.contains(&c) || (c == ',' && is_in_number()) => {
+                part.push(c);
+            }
+            _ => parts.push(String::new()),
+        }
+    }
+    parts.into_iter().map(|part| text::one_line(&part)).filter(|part| !part.is_empty())
+}
+
+/// `1-6` is left to the reader of what people type.
+fn recorded_amount(text: &str) -> Option<Dice> {
+    Dice::recorded_amount(text).ok().filter(|dice| !dice.looks_like_a_range())
+}
+
+fn number_or_dice(typed: &str) -> Result<Dice, String> {
+    let number = text::read_number(typed).map(|number| number.to_string());
+    Dice::typed_amount(number.as_deref().unwrap_or(typed))
 }
 
 /// A number or dice, with no label.
 fn amount(typed: &str) -> Option<Dice> {
-    Dice::typed_amount(typed).ok().filter(|dice| dice.label.is_empty())
+    number_or_dice(typed).ok().filter(|dice| dice.label.is_empty())
 }
 
 /// The rest of `text`, if it begins with one of these in any case.

@@ -10,6 +10,8 @@ use crate::text;
 
 const CHOICES: usize = 25;
 const CHOICE_CHARS: usize = 60;
+const ASKING: &str =
+    "which what who whom where when how do does is are will would should pick choose";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Question {
@@ -36,6 +38,15 @@ fn bracketed(text: &str) -> Option<(&str, &str)> {
     Some((question.trim_end_matches(' '), answers))
 }
 
+/// As `Pick a door red, blue` and `Which door, red or blue` do.
+fn begins_with_a_question(choices: &[String]) -> bool {
+    let Some((first, others)) = choices.split_first() else { return false };
+    let words = |choice: &String| choice.split(' ').count();
+    let is_asking = |(word, _)| ASKING.split(' ').any(|asking| asking.eq_ignore_ascii_case(word));
+    first.split_once(' ').is_some_and(is_asking)
+        || others.iter().all(|other| words(other) + 1 < words(first))
+}
+
 impl Question {
     /// `otherwise` serves if there is no text.
     fn new(text: &str, otherwise: &str, kind: Kind) -> Self {
@@ -53,7 +64,12 @@ impl Question {
 
     fn of_choices(text: &str, list: &str) -> Result<Self, String> {
         let list = list.trim_end_matches(['?', '？']).replace(", or ", ", ").replace(" or ", ", ");
-        let choices = text::read_list(&list)?;
+        let mut choices = text::read_list(&list)?;
+        for choice in choices.iter_mut().filter(|choice| choice.contains(',')) {
+            let refusal =
+                |_| format!("{} holds a comma, which no choice can.", text::quote(choice));
+            *choice = text::read_number(choice).map_err(refusal)?.to_string();
+        }
         let spelling = |choice: &String| text::fold(choice).replace(['-', '_', '.', '!'], "");
         for (index, choice) in choices.iter().enumerate() {
             if choices[..index].iter().any(|earlier| spelling(earlier) == spelling(choice)) {
@@ -74,6 +90,14 @@ impl Question {
         let halves = || asked.split_at(mark.map_or(0, |(at, mark)| at + mark.len()));
         let (text, list) = bracketed(typed).unwrap_or_else(halves);
         let question = Self::of_choices(text, list)?;
+        if matches!(&question.kind, Kind::Choice(all) if list == asked && begins_with_a_question(all))
+        {
+            return Err(
+                "End the question with ? before the choices, as in Which door? red, blue. \
+                        Choices alone go in [brackets]."
+                    .into(),
+            );
+        }
         question.check().map(|()| question.to_string())
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::counter::is_name;
-use super::{Marker, Phrase, after, amount, clauses, key};
+use super::{Marker, Phrase, after, amount, clauses, key, recorded_amount};
 use crate::dice::notation::Dice;
 use crate::text;
 
@@ -96,7 +96,7 @@ impl Terms {
                 let loss = match loss {
                     "margin" => Loss::Margin,
                     "all" => Loss::All,
-                    _ => Loss::Amount(Dice::recorded_amount(loss).ok()?),
+                    _ => Loss::Amount(recorded_amount(loss)?),
                 };
                 let (counter, to_winner) = (counter_key(counter)?, who == "winner");
                 once(&mut self.stake, Stake::Counter { loss, counter, to_winner })

@@ -27,7 +27,7 @@ pub(super) fn deal(turn: &mut Turn, deck: &Deck) {
         let card = match deck {
             Deck::Cards { .. } => pile.remove(place(pile.len())),
             Deck::AnyOf(cards) => cards[place(cards.len())].clone(),
-            Deck::Numbers(low, high) => {
+            Deck::Numbers { low, high, .. } => {
                 let nth_free = low + place((high - low + 1) as usize - taken.len()) as i64;
                 let number = taken.iter().fold(nth_free, |n, &gone| n + i64::from(gone <= n));
                 taken.insert(taken.partition_point(|&gone| gone < number), number);

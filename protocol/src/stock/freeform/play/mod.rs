@@ -24,7 +24,7 @@ pub(super) fn action(turn: &mut Turn, action: Action) {
         Action::Roll(seat, dice) => questions::roll(turn, seat, &dice),
         Action::Record(event) => turn.emit(event),
         Action::Round(title) => begin_round(turn, title),
-        Action::Ask(question) => questions::ask(turn, question),
+        Action::Ask(question, named) => questions::ask(turn, question, named),
         Action::Address(seats) => questions::address(turn, seats),
         Action::Reveal => questions::reveal(turn),
         Action::Cancel => {

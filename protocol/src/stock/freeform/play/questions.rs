@@ -11,8 +11,9 @@ use super::throw;
 use crate::dice::notation::Dice;
 use crate::game::{SeatId, SeatSet, To};
 
-pub(super) fn ask(turn: &mut Turn, question: Question) {
-    let seats = if turn.audience.is_empty() { turn.living } else { turn.audience };
+pub(super) fn ask(turn: &mut Turn, question: Question, named: SeatSet) {
+    let seats = [named, turn.audience].into_iter().find(|seats| !seats.is_empty());
+    let seats = seats.unwrap_or(turn.living);
     turn.emit(Event::Asked {
         question,
         seats: seats.to_vec(),
@@ -107,12 +108,18 @@ fn totals(open: &Open) -> Vec<(SeatId, i64)> {
     open.asked.iter().filter_map(total).collect()
 }
 
-/// Words that differ only in the case of ASCII letters count together. Unicode's cases change.
+/// Without case or closing punctuation. Cases past Cyrillic change with Unicode, and a replay must not.
+fn plainest(text: &str) -> String {
+    let words = Some(text.trim_end_matches(['.', '!', '?', ' '])).filter(|it| !it.is_empty());
+    let lower = |c: char| c.to_lowercase().next().filter(|_| c < '\u{530}').unwrap_or(c);
+    words.unwrap_or(text).chars().map(lower).collect()
+}
+
 fn tally(open: &Open) -> Vec<(Answer, u32)> {
     let mut counts = BTreeMap::new();
     for answer in open.asked.iter().filter_map(|seat| open.answers[seat].as_ref()) {
         let alike = match answer {
-            Answer::Text(text) => Answer::Text(text.to_ascii_lowercase()),
+            Answer::Text(text) if open.question.kind == Kind::Text => Answer::Text(plainest(text)),
             other => other.clone(),
         };
         counts.entry(alike).or_insert_with(|| (answer.clone(), 0)).1 += 1;

@@ -18,6 +18,32 @@ fn counters_are_set_and_changed_by_numbers_and_rolls() {
 }
 
 #[test]
+fn a_counter_is_replaced_only_after_it_is_dropped() {
+    let mut table = table("Ann Bob", "");
+    table.play("Host", "counter lives 3 out at 0").play("Host", "lose Ann");
+    table.assert_refused("Host", "counter Lives 1", "`lives everybody =1`");
+    table.assert_refused("Host", "counter lives ann 5", "`lives Ann =5`");
+    table.play("Host", "battle-rules loser loses a life");
+    table.assert_refused("Host", "drop-counter lives", "battle-rules");
+    table.play("Host", "battle-rules loser out").play("Host", "drop-counter lives");
+    table.play("Host", "counter lives 1").play("Host", "lose Ann").play("Host", "winner Bob");
+    assert_eq!(table.fates(), ["Bob: still in, with lives 1", "Ann: still in, with lives 0"]);
+}
+
+#[test]
+fn the_hosts_next_steps_come_first_and_in_the_set_ups_order() {
+    let prompt = table("Ann Bob", "preset=hot-potato").prompt("Host").unwrap();
+    let steps = prompt.verbs.iter().filter(|verb| verb.suggested).map(|verb| verb.name.as_str());
+    assert_eq!(Vec::from_iter(steps), ["secret-roll", "give-at-random", "battle", "round"]);
+}
+
+#[test]
+fn dice_among_a_battles_names_are_refused_with_the_form() {
+    let refused = "`battle PLAYER, PLAYER, TERMS`";
+    table("Ann Bob", "").assert_refused("Host", "battle Ann d120, Bob d80", refused);
+}
+
+#[test]
 fn the_order_of_going_out_gives_the_placings() {
     let mut table = table("Ann Bob Cy Di Ed Flo Gus", "");
     table.play("Host", "out Ann, Bob, Cy").assert_said("Ann, Bob and Cy are out.");

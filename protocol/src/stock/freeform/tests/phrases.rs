@@ -14,6 +14,9 @@ fn phrases_are_read_as_people_write_them() {
     reads::<Counters>(&[
         ("3 lives, out at 0; HP: 2D6 + 10", "lives = 3 (out at 0), HP = 2d6+10"),
         ("points\ntable pot=５", "points = 0, table pot = 5"),
+        ("gold 1,000,lives 3,2 keys", "gold = 1000, lives = 3, keys = 2"),
+        ("gems = 1-6, keys = 6-1, odd = 2-6+1d4", "gems = 1d6, keys = 6-1, odd = 2..6+1d4"),
+        ("12,500 gold, table pot 1 000", "gold = 12500, table pot = 1000"),
     ]);
     reads::<Terms>(&[
         (
@@ -22,12 +25,21 @@ fn phrases_are_read_as_people_write_them() {
         ),
         ("d[Army] vs 100, winner takes all army", "d(army) vs 1d100, winner takes all army"),
         ("d(HP)", "d(hp)"),
+        ("loser loses 1-6 gold", "loser loses 1d6 gold"),
+        ("win by 1,000,winner takes 2,500 gold", "win by 1000, winner takes 2500 gold"),
         ("loser loses 5 HP", "loser loses 5 hp"),
         ("winner takes 5 hit points", "winner takes 5 hit-points"),
         ("loser loses 1 life.", "loser loses 1 life"),
     ]);
     reads::<Change>(&[("−1,000", "-1000"), ("= 2 500", "=2500"), ("+ D6 + 1", "+1d6+1")]);
+    reads::<Change>(&[("-1-6", "-1d6"), ("=5-10", "=5..10"), ("+1-6 # loot", "+1d6 # loot")]);
     reads::<Deck>(&[
+        ("Two wolves, seven of hearts", "2x wolves, 1x seven of hearts"),
+        ("1 wolf, the rest are villagers", "1x wolf, rest villagers"),
+        ("restorer, everyone else is a villager", "1x restorer, rest villager"),
+        ("1-6 seat", "1..6 # seat"),
+        ("1 to 1 000 #lot number", "1..1000 # lot number"),
+        ("1-6 + 2", "each 1d6+2"),
         ("2 wolf, seer x2, 7 of hearts", "2x wolf, 2x seer, 1x 7 of hearts"),
         ("any of fire or water", "any of fire, water"),
         ("any of fire, water or grass", "any of fire, water, grass"),
@@ -45,6 +57,16 @@ fn phrases_are_read_as_people_write_them() {
     assert_eq!(Question::read_choices("Red or blue?").unwrap(), "Choose one. [Red, blue]");
     assert_eq!(Question::read_range("1-10 How many?").unwrap(), "How many? [1..10]");
     assert!(Question::read_choices("Which? yes, YES!").unwrap_err().contains("too like"));
+    for run_on in
+        ["Which door, red or blue?", "Do you cooperate or defect?", "Take a door red, blue"]
+    {
+        assert!(Question::read_choices(run_on).unwrap_err().contains("End the question"));
+    }
+    assert_eq!(Question::read_choices("[do it, wait]").unwrap(), "Choose one. [do it, wait]");
+    assert!(Deck::read("1-2 wolves, rest villagers").unwrap_err().contains("fixed number"));
+    assert!(Deck::read("2 wolves 1 seer rest villager").unwrap_err().contains("Put commas"));
+    assert_eq!(Question::read_choices("Bid? 1,000 or 2,500").unwrap(), "Bid? [1000, 2500]");
+    assert!(Question::read_choices("Who? Lee, Jo; Day, Al").unwrap_err().contains("holds a comma"));
     assert!(Terms::read("lowest wins, highest wins").unwrap_err().contains("once"));
 }
 

@@ -38,6 +38,27 @@ fn an_answer_is_of_the_kind_that_was_asked_for() {
 }
 
 #[test]
+fn ask_takes_the_kind_of_answer_in_brackets_or_in_words() {
+    let mut table = table("Ann Bob", "");
+    table.play("Host", "ask Which door? [red,blue]").assert_refused(
+        "Ann",
+        "answer green",
+        "Choose",
+    );
+    table.play("Host", "cancel").play("Host", "ask Who dies? [Player]");
+    table.assert_refused("Ann", "answer Ann", "other than yourself");
+    table.play("Host", "cancel").play("Host", "ask for a roll").assert_said("Roll 1d100.");
+}
+
+#[test]
+fn answers_that_differ_in_case_or_closing_marks_are_tallied_together() {
+    let mut table = table("Ann Bob Cy Di Ed", "");
+    table.play("Host", "ask Dinner?").play("Ann", "answer Pizza.").play("Bob", "answer pizza!");
+    table.play("Cy", "answer Éclair").play("Di", "answer éclair").play("Ed", "answer PIZZA");
+    table.play("Host", "reveal").assert_said("Tally: Pizza. ×3, Éclair ×2.");
+}
+
+#[test]
 fn a_question_can_be_for_some() {
     let mut table = table("Ann Bob Cy", "");
     table.play("Host", "only Ann and Cy").play("Host", "ask Ready?");
@@ -46,6 +67,36 @@ fn a_question_can_be_for_some() {
     assert_eq!(table.waiting_on(), "Bob Cy");
     table.play("Host", "cancel").play("Host", "out Cy").play("Host", "ask Now?");
     assert_eq!(table.waiting_on(), "Ann Bob");
+}
+
+#[test]
+fn names_closed_by_a_colon_are_those_who_are_asked() {
+    let mut table = table("Ann Bob Cy Quinn", "");
+    let everybody = "Ann Bob Cy Quinn";
+    for (typed, asked, said) in [
+        ("ask Ann, Bob: Which door?", "Ann Bob", "asks Ann and Bob: Which door?"),
+        ("ask cy: Ready?", "Cy", "asks Cy: Ready?"),
+        ("ask @Ann @Cy： Well?", "Ann Cy", ": Well?"),
+        ("ask Ann, Bob and Qui: Time: 9 or 10?", "Ann Bob Quinn", ": Time: 9 or 10?"),
+        ("ask Bob & Cy:", "Bob Cy", ": Time: 9 or 10?"),
+        ("vote Ann, Bob:", "Ann Bob", "Choose a player."),
+        ("ask-for-choice Ann: Which? red, blue", "Ann", "asks Ann: Which?"),
+        ("ask-for-number Ann, Cy: 1-10", "Ann Cy", "(1 to 10)"),
+        ("ask-for-roll Bob: d20", "Bob", "1d20"),
+        ("ask Q: Why?", everybody, "everybody: Q: Why?"),
+        ("ask Round 2: Why?", everybody, "everybody: Round 2: Why?"),
+        ("ask Ann vs Bob: who wins?", everybody, "everybody: Ann vs Bob: who wins?"),
+        ("ask Ann is out: why?", everybody, "everybody: Ann is out: why?"),
+        ("ask Ann, how are you?", everybody, "everybody: Ann, how are you?"),
+    ] {
+        table.play("Host", typed).assert_said(said);
+        assert_eq!(table.waiting_on(), asked, "{typed}");
+        table.play("Host", "cancel");
+    }
+    table.assert_refused("Host", "ask Ann, Bbo: Well?", "No player here is called");
+    table.assert_refused("Host", "ask Ann, Zed: Well?", "No player here is called");
+    table.assert_refused("Host", "ask Ann, Ann: Well?", "Ann is named twice");
+    table.play("Host", "out Cy").assert_refused("Host", "ask Ann, Cy: Well?", "Cy is out");
 }
 
 #[test]
