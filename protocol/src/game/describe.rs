@@ -20,6 +20,9 @@ pub struct Board {
     /// Options that the host has changed in play. A saved set-up has these in place of the table's.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub changed_options: BTreeMap<String, String>,
+    /// What the game calls a round, if it has another word, such as "day".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round_word: Option<String>,
 }
 
 impl Board {

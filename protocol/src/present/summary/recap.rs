@@ -2,7 +2,7 @@
 
 use super::page::Page;
 use super::standings::places;
-use crate::game::{Card, Tone};
+use crate::game::{Card, Group, Outcome, SeatId, Tone};
 use crate::present::story::Line;
 use crate::present::view::TableView;
 use crate::text;
@@ -33,15 +33,18 @@ impl Recap {
                 cards(table).any(|earlier| earlier.seat == card.seat && earlier.out)
             })
         };
-        let label = if before.is_some() { "Out this round" } else { "Out" };
-        names(page, label, after, cards(after).filter(|card| card.out && !was_out(card)));
+        let label = before.map_or("Out".into(), |_| format!("Out this {}", round_word(after)));
+        names(page, &label, after, cards(after).filter(|card| card.out && !was_out(card)));
         state_of_play(page, after);
     }
 
     pub fn of_game(page: &mut Page, table: &TableView) {
         match &table.board {
             Some(board) if table.outcome.is_some() => {
-                page.item(&format!("The game took {}.", text::count(board.round, "round")));
+                page.item(&format!(
+                    "The game took {}.",
+                    text::count(board.round, round_word(table))
+                ));
             }
             Some(board) => {
                 page.item(&board.title);
@@ -58,11 +61,30 @@ fn cards(table: &TableView) -> impl Iterator<Item = &Card> {
     table.board.iter().flat_map(|board| board.cards())
 }
 
+fn round_word(table: &TableView) -> &str {
+    table.board.as_ref().and_then(|board| board.round_word.as_deref()).unwrap_or("round")
+}
+
+fn teams(table: &TableView) -> impl Iterator<Item = &Group> {
+    table.board.iter().flat_map(|board| &board.groups).filter(|group| group.team.is_some())
+}
+
 fn state_of_play(page: &mut Page, table: &TableView) {
     let Some(result) = &table.result else {
-        return names(page, "Still in", table, cards(table).filter(|card| !card.out));
+        for Group { name, cards, .. } in teams(table) {
+            names(page, name, table, cards.iter().filter(|card| !card.out));
+        }
+        let has_team = |card: &Card| teams(table).any(|team| team.cards.contains(card));
+        let others = cards(table).filter(|card| !card.out && !has_team(card));
+        return names(page, "Still in", table, others);
     };
-    page.strong(result);
+    let winners = table.outcome.as_ref().map_or(&[][..], Outcome::winners);
+    let has_won = |team: &&Group| {
+        let is_member = |seat: &SeatId| team.cards.iter().any(|card| card.seat == *seat);
+        !winners.is_empty() && winners.iter().all(is_member)
+    };
+    let team = teams(table).find(has_won).map(|team| format!("{}: ", team.name));
+    page.strong(&format!("{}{result}", team.unwrap_or_default()));
     for (place, tied) in places(table).take(PLACES).filter(|_| table.board.is_some()) {
         let tied =
             tied.iter().map(|placed| with_note(placed.name.as_str(), placed.fate.as_deref()));

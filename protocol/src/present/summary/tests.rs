@@ -207,6 +207,23 @@ fn a_recap_is_a_few_lines_and_tells_each_loss_once() {
 }
 
 #[test]
+fn a_wars_recap_goes_by_days_and_teams() {
+    let settings = Settings { game: "team-war".into(), ..Settings::default() };
+    let mut sandbox = Sandbox::open(&Games::stock(), &settings, Hash([7; 32]), false).unwrap();
+    (1..=8).for_each(|n| _ = sandbox.join(&format!("Pat {n}")).unwrap());
+    sandbox.type_in(MemberId(0), "start").unwrap();
+    let mut bot = Bot::new(Hash::ZERO);
+    while sandbox.state().outcome().is_none() {
+        play_one_move(&mut sandbox, &mut bot);
+    }
+    let recap = |round| asked(&sandbox, &[], Wanted { round, recap: true, ..Wanted::default() });
+    let (first, game) = (recap(Some(1)), recap(None));
+    assert!(first.contains("Red: Pat") && first.contains("Blue: Pat"), "{first}");
+    let is_a_teams = |line: &str| line.ends_with(" win.") && line.contains(": Pat");
+    assert!(game.contains(" days.") && game.lines().any(is_a_teams), "{game}");
+}
+
+#[test]
 fn a_split_summary_loses_nothing_and_cuts_between_entries() {
     let sandbox = finished();
     let chat =
@@ -252,6 +269,7 @@ fn a_link_in_markdown_has_no_backslash() {
         ("See https://example.com/a_b_c?x=1&y=2.", "See <https://example.com/a_b_c?x=1&y=2>."),
         ("(www.example.com/~a#b) *x*", "(<https://www.example.com/~a#b>) \\*x\\*"),
         ("http://x.org/a_(b)>@here", "<http://x.org/a_(b)>\\>＠here"),
+        ("(see http://x.org/a_(b))", "(see <http://x.org/a_(b)>)"),
         ("https://x.org/@everyone", "<https://x.org/%40everyone>"),
     ] {
         assert_eq!(Format::Markdown.escape(text), escaped);

@@ -56,7 +56,7 @@ pub(super) fn player_move(
     }
     match words.parts() {
         ("attack" | "flee" | "pass", _) if !game.yet_to_post.contains(seat) => {
-            Err("You have had your one post of this round.".into())
+            Err("You have no post left in this round.".into())
         }
         ("attack", &[Arg::Seat(target)]) => attack(game, seat, target, names),
         ("attack", []) if game.targets(seat).is_empty() => {

@@ -18,6 +18,7 @@ impl TeamWar {
         let teamless = self.players.seats_where(|player| player.team.is_none()) - self.exiles;
         let others = [group("Exiles", self.exiles), group("No team", teamless)];
         let mut board = Board::new(self.title(), self.day, teams.chain(others));
+        board.round_word = Some("day".into());
         if self.phase == Phase::Enlisting {
             board = board.fact("Most on a team", self.even_share());
         }

@@ -86,7 +86,7 @@ fn there_is_one_action_a_post_and_one_post_a_round() {
     let mut table = game("Ann Bob", "");
     table.miss("Ann", "Bob");
     for again in ["attack Bob", "flee", "pass"] {
-        table.assert_refused("Ann", again, "one post");
+        table.assert_refused("Ann", again, "no post left");
     }
 }
 
