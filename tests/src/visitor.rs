@@ -348,9 +348,8 @@ impl Visitor {
             ));
         }
         audit_room(&self.games, &log, None, &[], |table| {
-            let (_, text) =
-                transcripts.iter().find(|(code, _)| *code == table).ok_or("it is missing")?;
-            Ok(Transcript::read(text.as_bytes()).unwrap())
+            let found = transcripts.iter().find(|(code, _)| *code == table);
+            Ok(found.ok_or(std::io::ErrorKind::NotFound)?.1.as_bytes())
         })
     }
 }

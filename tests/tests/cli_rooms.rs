@@ -42,6 +42,7 @@ fn five_members_play_three_games_across_crashes_and_the_standings_audit() {
     let people = NAMES.map(|name| member(&server, &link, name));
     let stranger = server.person();
     stranger.run(&format!("room join {link} --name aNN")).exits(1).says("taken");
+    stranger.run(&format!("room join {link} --name \u{410}nn")).exits(1).says("taken");
 
     let (mut tables, mut winners) = (Vec::new(), Vec::new());
     for game in ["follow-the-leader", "hunger-games", "swarm"] {
@@ -108,6 +109,14 @@ fn five_members_play_three_games_across_crashes_and_the_standings_audit() {
     fs::write(auditor.file(&game), honest).unwrap();
     fs::write(auditor.file("club/room.jsonl"), &log[..log.len() - 20]).unwrap();
     auditor.run("room audit club").exits(3).says("INCOMPLETE");
+    fs::write(auditor.file("club/room.jsonl"), format!("```\n{log}```\n")).unwrap();
+    for reading in [
+        "room audit club",
+        "create --setup club/room.jsonl",
+        "audit club --receipt club/room.jsonl",
+    ] {
+        auditor.run(reading).exits(2).says("Markdown code fence");
+    }
 }
 
 #[test]

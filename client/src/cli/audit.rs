@@ -83,12 +83,14 @@ fn is_transcript(head: &[u8]) -> bool {
 
 /// Takes what `rollbook receipt` writes, a transcript's last line, or a table's file in a home.
 fn read_receipt(path: &Path) -> Result<Receipt, Failure> {
-    let value = serde_json::from_slice::<Value>(&transcript::utf8(&read_head(path)?)).ok();
+    let head = transcript::utf8(&read_head(path)?).into_owned();
+    let value = serde_json::from_slice::<Value>(&head).ok();
     let inner = value.as_ref().map(|value| value.get("receipt").unwrap_or(value));
     let receipt = inner.and_then(|inner| serde_json::from_value::<Receipt>(inner.clone()).ok());
     let unusable = |why| Failure::file("read", path, why);
+    let otherwise = "it is not a receipt. Get one with `rollbook receipt`";
     let receipt =
-        receipt.ok_or_else(|| unusable("it is not a receipt. Get one with `rollbook receipt`"))?;
+        receipt.ok_or_else(|| unusable(transcript::wrapping(&head).unwrap_or(otherwise)))?;
     // Otherwise a forged receipt would make an honest transcript fail.
     receipt.is_signed().then_some(receipt).ok_or_else(|| unusable("its signature is not valid"))
 }

@@ -35,7 +35,7 @@ pub fn audit(games: &Games, transcript: &Transcript, expected: &Expected) -> Rep
         let entries = transcript.records.iter().zip(&transcript.readable);
         entries.map(|(record, readable)| (Cow::Borrowed(record), Cow::Borrowed(readable)))
     };
-    Audit::of(games, &transcript.outline, entries, expected)
+    Audit::of(games, &transcript.outline, entries, expected, &mut |_, _| {})
 }
 
 /// The same for a transcript too large to hold. Each call of `open` reads it from its start.
@@ -45,6 +45,19 @@ pub fn audit_streamed<R: Read>(
     outline: &Outline,
     open: impl Fn() -> io::Result<R>,
     expected: &Expected,
+) -> Result<Report, Unreadable> {
+    audit_watched(games, outline, open, expected, &mut |_, _| {})
+}
+
+/// Is shown each entry that passes, with the state after it. It may be shown one twice.
+type Watcher<'a> = &'a mut dyn FnMut(&State, &Reading);
+
+fn audit_watched<R: Read>(
+    games: &Games,
+    outline: &Outline,
+    open: impl Fn() -> io::Result<R>,
+    expected: &Expected,
+    watcher: Watcher,
 ) -> Result<Report, Unreadable> {
     let failure = &OnceCell::new();
     let entries = || {
@@ -56,7 +69,7 @@ pub fn audit_streamed<R: Read>(
             Some((Cow::Owned(record), Cow::Owned(readable)))
         })
     };
-    let report = Audit::of(games, outline, entries, expected);
+    let report = Audit::of(games, outline, entries, expected, watcher);
     failure.get().cloned().map_or(Ok(report), Err)
 }
 
@@ -66,6 +79,7 @@ struct Audit<'a, F> {
     /// Gives the entries from the first, each time.
     entries: F,
     expected: &'a Expected,
+    watcher: Watcher<'a>,
     report: Report,
 }
 
@@ -78,9 +92,15 @@ where
     F: Fn() -> I,
     I: Iterator<Item = (Cow<'a, Record>, Cow<'a, Readable>)>,
 {
-    fn of(games: &'a Games, outline: &'a Outline, entries: F, expected: &'a Expected) -> Report {
+    fn of(
+        games: &'a Games,
+        outline: &'a Outline,
+        entries: F,
+        expected: &'a Expected,
+        watcher: Watcher<'a>,
+    ) -> Report {
         let report = Report::new(&outline.header, expected);
-        let mut audit = Self { games, outline, entries, expected, report };
+        let mut audit = Self { games, outline, entries, expected, watcher, report };
         audit.report.verdict = audit.run().unwrap_or_else(|mismatch| audit.blame(mismatch));
         audit.report.explain();
         audit.report
@@ -214,6 +234,7 @@ where
             return Err(Mismatch { seq: reading.entry.seq, what });
         }
         self.report.note_events(state, reading);
+        (self.watcher)(state, reading);
         Ok(())
     }
 

@@ -1,17 +1,17 @@
 //! Recomputes a room's standings from its log and its games' dice.
 
 use std::fmt;
+use std::io::{self, Read};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expected, Verdict, audit};
+use super::{Expected, Verdict, audit_watched};
 use crate::game::Games;
 use crate::present::room_view::StandingRow;
-use crate::record::{Action, Input as TableInput, Mismatch, Outcome};
+use crate::record::{Action, Input as TableInput, Mismatch, Outcome, Reading};
 use crate::room::{self, Entry, GameResult, Input, Room, RoomReceipt, RoomRecord};
-use crate::table::TableVerb;
-use crate::table::replica::Replica;
-use crate::transcript::Transcript;
+use crate::table::{State, TableVerb};
+use crate::transcript::{Outline, Unreadable};
 use crate::{Hash, PublicKey, RoomCode, TableCode, text};
 
 /// A line of an exported log: each record in order, and then a receipt for the last.
@@ -49,13 +49,13 @@ pub struct SeasonReport {
     pub standings: Vec<StandingRow>,
 }
 
-/// `transcript` gives a game's file, or says why it cannot. `kept` are receipts from elsewhere.
-pub fn audit_room(
+/// `open` gives a game's transcript from its start, each time. `kept` are receipts from elsewhere.
+pub fn audit_room<R: Read>(
     games: &Games,
     log: &[LogLine],
     server_key: Option<PublicKey>,
     kept: &[RoomReceipt],
-    transcript: impl FnMut(TableCode) -> Result<Transcript, String>,
+    open: impl Fn(TableCode) -> io::Result<R>,
 ) -> RoomReport {
     let mut audit = RoomAudit {
         games,
@@ -64,7 +64,7 @@ pub fn audit_room(
         owner_actions: Vec::new(),
         replayed: 0,
     };
-    let verdict = audit.run(log, server_key, kept, transcript).unwrap_or_else(|verdict| verdict);
+    let verdict = audit.run(log, server_key, kept, open).unwrap_or_else(|verdict| verdict);
     let room = audit.room.as_ref();
     let seasons = room.into_iter().flat_map(|room| {
         room.seasons().all().iter().map(|season| SeasonReport {
@@ -107,12 +107,12 @@ fn blame(record: &RoomRecord, previous: &Hash, mismatch: Mismatch) -> Verdict {
 }
 
 impl RoomAudit<'_> {
-    fn run(
+    fn run<R: Read>(
         &mut self,
         log: &[LogLine],
         server_key: Option<PublicKey>,
         kept: &[RoomReceipt],
-        mut transcript: impl FnMut(TableCode) -> Result<Transcript, String>,
+        open: impl Fn(TableCode) -> io::Result<R>,
     ) -> Result<Verdict, Verdict> {
         let (mut records, mut receipts) = (Vec::new(), Vec::new());
         for line in log {
@@ -140,7 +140,8 @@ impl RoomAudit<'_> {
                 self.dropped.push(table);
             }
             let Input::Finished(result) = &entry.input else { continue };
-            match transcript(result.table).map(|file| check_game(self.games, room, result, &file)) {
+            let game = AuditedGame::of(self.games, room, || open(result.table));
+            match game.map(|game| game.compare_with(result)) {
                 Ok(Ok(Verdict::Complete)) => self.replayed += 1,
                 Ok(Ok(verdict)) => short = short.or(Some(verdict)),
                 Ok(Err(why)) => {
@@ -151,7 +152,10 @@ impl RoomAudit<'_> {
         }
         for (seq, table, why) in absent {
             if room.seasons().game(table).is_none_or(|game| !game.lost) {
-                return Err(failed(seq, format!("it counts game {table}, but {why}")));
+                return Err(failed(
+                    seq,
+                    format!("it counts game {table}, but cannot read it: {why}"),
+                ));
             }
             let why =
                 format!("the server no longer has game {table}, so its result is the log's word");
@@ -159,7 +163,7 @@ impl RoomAudit<'_> {
         }
         self.dropped.retain(|&table| room.seasons().game(table).is_none());
         for &table in &self.dropped {
-            if transcript(table).is_ok_and(|file| would_count(self.games, room, &file)) {
+            if AuditedGame::of(self.games, room, || open(table)).is_ok_and(|it| it.would_count()) {
                 let why =
                     format!("game {table} was played to its end, and the log has no result for it");
                 short = short.or(Some(Verdict::Incomplete { why }));
@@ -194,62 +198,69 @@ impl RoomAudit<'_> {
     }
 }
 
-/// Whether it is a game of this room that its server played out.
-fn would_count(games: &Games, room: &Room, transcript: &Transcript) -> bool {
-    let expected = Expected { server_key: Some(room.server_key()), ..Expected::default() };
-    let records = transcript.records();
-    let result = || {
-        let mut replica = Replica::new(games, records.first()?).ok()?;
-        records.iter().try_for_each(|record| replica.accept(record).map(drop)).ok()?;
-        room.result_of(replica.state())
-    };
-    audit(games, transcript, &expected).verdict == Verdict::Complete
-        && result().is_some_and(|result| result.played_out)
+/// What a game's own transcript shows.
+struct AuditedGame {
+    verdict: Verdict,
+    last: Option<Hash>,
+    result: Option<GameResult>,
+    was_restored: bool,
+    /// Somebody who was no owner took it over.
+    was_seized: bool,
 }
 
-/// The error says what is false of the game.
-fn check_game(
-    games: &Games,
-    room: &Room,
-    recorded: &GameResult,
-    transcript: &Transcript,
-) -> Result<Verdict, String> {
-    let expected = Expected { server_key: Some(room.server_key()), ..Expected::default() };
-    let (table, verdict) = (recorded.table, audit(games, transcript, &expected).verdict);
-    let (records, wrong) = (transcript.records(), |it: Mismatch| format!("fails its audit: {it}"));
-    if let Verdict::Failed(mismatch) = verdict {
-        return Err(wrong(mismatch));
-    }
-    if records.last().is_none_or(|last| last.hash != recorded.last) {
-        return Err("does not end with the entry that the room recorded".into());
-    }
-    if let Verdict::Unsupported { why } = verdict {
-        return Ok(Verdict::Unsupported { why: format!("for game {table}, {why}") });
-    }
-    let mut replica = Replica::new(games, &records[0]).map_err(wrong)?;
-    for record in records {
-        let reading = replica.accept(record).map_err(wrong)?;
-        if let (TableInput::Act(act), Some(Action::Move { words, .. })) =
-            (&reading.entry.input, &reading.action)
-            && TableVerb::of(words) == Some(TableVerb::TakeOver)
-        {
-            let taker = act.by.and_then(|by| room.member_at(replica.state(), by));
-            if taker.is_none_or(|id| !room.members()[id].has_owned) {
-                return Err("was taken over by somebody who was no owner".into());
+impl AuditedGame {
+    fn of<R: Read>(
+        games: &Games,
+        room: &Room,
+        open: impl Fn() -> io::Result<R>,
+    ) -> Result<Self, Unreadable> {
+        let outline = Outline::read(open().map_err(Unreadable::from_io)?)?;
+        let expected = Expected { server_key: Some(room.server_key()), ..Expected::default() };
+        let (mut result, mut was_restored, mut was_seized) = (None, false, false);
+        let mut watch = |state: &State, reading: &Reading| {
+            if let (TableInput::Act(act), Some(Action::Move { words, .. })) =
+                (&reading.entry.input, &reading.action)
+                && TableVerb::of(words) == Some(TableVerb::TakeOver)
+            {
+                let taker = act.by.and_then(|by| room.member_at(state, by));
+                was_seized |= taker.is_none_or(|id| !room.members()[id].has_owned);
             }
+            result = room.result_of(state);
+            was_restored = state.outcome() == Some(&Outcome::Restored);
+        };
+        let verdict = audit_watched(games, &outline, open, &expected, &mut watch)?.verdict;
+        let last = outline.last.map(|last| last.hash);
+        Ok(Self { verdict, last, result, was_restored, was_seized })
+    }
+
+    /// Whether it is a game of this room that its server played out.
+    fn would_count(&self) -> bool {
+        self.verdict == Verdict::Complete && self.result.as_ref().is_some_and(|it| it.played_out)
+    }
+
+    /// The error says what is false of the game.
+    fn compare_with(self, recorded: &GameResult) -> Result<Verdict, String> {
+        let table = recorded.table;
+        match self.verdict {
+            Verdict::Failed(mismatch) => Err(format!("fails its audit: {mismatch}")),
+            _ if self.last != Some(recorded.last) => {
+                Err("does not end with the entry that the room recorded".into())
+            }
+            Verdict::Unsupported { why } => {
+                Ok(Verdict::Unsupported { why: format!("for game {table}, {why}") })
+            }
+            _ if self.was_seized => Err("was taken over by somebody who was no owner".into()),
+            _ if self.result.as_ref() != Some(recorded) => {
+                Err("has other placings, or another host or room, than the room recorded".into())
+            }
+            // It counts for nothing, so what it may have lost changes no points.
+            _ if self.was_restored => Ok(Verdict::Complete),
+            Verdict::Incomplete { why } => {
+                Ok(Verdict::Incomplete { why: format!("in game {table}, {why}") })
+            }
+            Verdict::Complete => Ok(Verdict::Complete),
         }
     }
-    if room.result_of(replica.state()).as_ref() != Some(recorded) {
-        return Err("has other placings, or another host or room, than the room recorded".into());
-    }
-    Ok(match verdict {
-        // It counts for nothing, so what it may have lost changes no points.
-        _ if replica.state().outcome() == Some(&Outcome::Restored) => Verdict::Complete,
-        Verdict::Incomplete { why } => {
-            Verdict::Incomplete { why: format!("in game {table}, {why}") }
-        }
-        verdict => verdict,
-    })
 }
 
 fn owner_action(room: &Room, entry: &Entry) -> Option<String> {

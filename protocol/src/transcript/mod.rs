@@ -205,16 +205,10 @@ fn read_header(bytes: &[u8]) -> Result<(Header, usize), Unreadable> {
     if bytes.trim_ascii().is_empty() {
         return Err(Unreadable::NotATranscript("it is empty"));
     }
-    let start = bytes.trim_ascii_start();
-    if start.starts_with(b"```") || start.starts_with(b"~~~") {
-        return Err(Unreadable::NotATranscript(
-            "it is inside a Markdown code fence. Delete the fence's lines, the first and the last",
-        ));
-    }
-    if start.get(..5).is_some_and(|tag| tag.eq_ignore_ascii_case(b"[code")) {
-        return Err(Unreadable::NotATranscript("it is inside a forum's [code] tags. Delete them"));
-    }
-    let no_header = || Unreadable::NotATranscript("it does not begin with a transcript's header");
+    let no_header = || {
+        let otherwise = "it does not begin with a transcript's header";
+        Unreadable::NotATranscript(wrapping(bytes).unwrap_or(otherwise))
+    };
     let (value, length) = first_value::<Value>(bytes).map_err(|_| no_header())?;
     match value.get("rollbook_transcript").and_then(Value::as_u64).ok_or_else(no_header)? {
         version if version == u64::from(VERSION) => {
@@ -224,6 +218,20 @@ fn read_header(bytes: &[u8]) -> Result<(Header, usize), Unreadable> {
         }
         version => Err(Unreadable::Unsupported(version)),
     }
+}
+
+/// Why JSON that was copied from a chat or a forum cannot be read, if the cause is what they put round it.
+#[doc(hidden)]
+pub fn wrapping(bytes: &[u8]) -> Option<&'static str> {
+    bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_start).find_map(|line| {
+        if line.starts_with(b"```") || line.starts_with(b"~~~") {
+            return Some(
+                "it is inside a Markdown code fence. Delete the fence, and all outside it",
+            );
+        }
+        let is_tag = line.get(..5).is_some_and(|tag| tag.eq_ignore_ascii_case(b"[code"));
+        is_tag.then_some("it is inside a forum's [code] tags. Delete them")
+    })
 }
 
 /// Whether a file that begins so is meant to be a transcript. It reads only the header.

@@ -49,8 +49,9 @@ impl Setup {
         };
         let bytes = transcript::utf8(file);
         let json = str::from_utf8(&bytes).map_err(|_| malformed("save it as UTF-8"))?;
-        let file: File<WrittenOptions> =
-            serde_json::from_str(json).map_err(|error| malformed(&error.to_string()))?;
+        let file: File<WrittenOptions> = serde_json::from_str(json).map_err(|error| {
+            malformed(transcript::wrapping(&bytes).unwrap_or(&error.to_string()))
+        })?;
         let settings = Settings {
             game: file.game,
             options: file.options.0,

@@ -12,7 +12,6 @@ use rollbook_protocol::room::{
 use rollbook_protocol::room_view::RoomQuery;
 use rollbook_protocol::sandbox::{Person, Sandbox};
 use rollbook_protocol::table::TableVerb;
-use rollbook_protocol::transcript::Transcript;
 use rollbook_protocol::wire::Setup;
 use rollbook_protocol::{Hash, InputId, Refusal, SecretKey, TableCode, Token};
 
@@ -128,8 +127,8 @@ impl Club {
         let lines = self.records.iter().cloned().map(LogLine::Record);
         let log = Vec::from_iter(lines.chain([LogLine::Receipt { receipt }]));
         audit_room(&games(), &log, None, &[], |table| {
-            let text = self.transcripts.get(&table).ok_or("its file is missing")?;
-            Ok(Transcript::read(text.as_bytes()).unwrap())
+            let text = self.transcripts.get(&table).ok_or(std::io::ErrorKind::NotFound)?;
+            Ok(text.as_bytes())
         })
     }
 

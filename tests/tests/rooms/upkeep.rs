@@ -13,6 +13,21 @@ fn admin(data: &Path, words: &[&str]) -> Output {
     Running::spawn(command("rollbook-server").args(words).arg("--data").arg(data)).wait()
 }
 
+/// A server on a copy of a stopped one's data, less the last key that begins like this.
+fn without_last(server: &Server, prefix: &str) -> Server {
+    let db =
+        sled::Config::new().path(server.data().join("sled")).flush_every_ms(None).open().unwrap();
+    let (last, _) = db.scan_prefix(prefix).next_back().unwrap().unwrap();
+    db.remove(last).unwrap();
+    db.flush().unwrap();
+    // sled frees its lock only some time after it is dropped.
+    Server::start_on(|data| {
+        Running::spawn(std::process::Command::new("cp").arg("-RT").args([&server.data(), data]))
+            .wait()
+            .ok();
+    })
+}
+
 #[tokio::test]
 async fn a_room_moves_house_with_its_running_game_and_its_settings() {
     let Club { server, mut visitor, room, ann, bob } = club(&[]).await;
@@ -106,17 +121,7 @@ async fn a_room_that_has_lost_its_last_entry_is_named_and_salvaged_up_to_there()
     let Club { mut server, mut visitor, room, bob, .. } = club(&[]).await;
     let sound = visitor.found(&bob, "Another").await.unwrap();
     server.kill();
-    let db =
-        sled::Config::new().path(server.data().join("sled")).flush_every_ms(None).open().unwrap();
-    let (bobs_join, _) = db.scan_prefix(format!("q{room}")).nth(2).unwrap().unwrap();
-    db.remove(bobs_join).unwrap();
-    db.flush().unwrap();
-    // sled frees its lock only some time after it is dropped.
-    let mut damaged = Server::start_on(|data| {
-        Running::spawn(std::process::Command::new("cp").arg("-RT").args([&server.data(), data]))
-            .wait()
-            .ok();
-    });
+    let mut damaged = without_last(&server, &format!("q{room}"));
 
     let mut visitor = Visitor::connect(damaged.url(), false).await;
     refused(visitor.view(room).await, "is damaged");
@@ -142,4 +147,21 @@ async fn a_room_that_has_lost_its_last_entry_is_named_and_salvaged_up_to_there()
     let mut visitor = Visitor::connect(salvaged.url(), false).await;
     visitor.join(room, &bob).await.unwrap();
     assert_eq!(visitor.audit(room).await.verdict, Verdict::Complete);
+}
+
+#[tokio::test]
+async fn the_part_of_a_game_that_a_salvage_leaves_does_not_fail_its_rooms_audit() {
+    let Club { mut server, mut visitor, room, ann, bob } = club(&[]).await;
+    let game = visitor.duel(room, &ann, &bob).await;
+    visitor.command(game, "kick Bob").await.unwrap();
+    assert_eq!(standings(&mut visitor, room).await, "Ann:1/1 Bob:0/1");
+    server.kill();
+    let mut damaged = without_last(&server, &format!("e{}", game.table));
+    damaged.kill();
+    let salvaged = Server::start_on(|new| {
+        admin(&damaged.data(), &["salvage", new.to_str().unwrap()]).exits(1).says("has lost game");
+    });
+    let auditor = salvaged.person();
+    auditor.run(&format!("room export {room} -o club")).exits(3).says("It has only a part");
+    auditor.run("room audit club").exits(3).says(&format!("no longer has game {}", game.table));
 }

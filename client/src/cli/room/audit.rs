@@ -1,7 +1,9 @@
 //! Auditing an exported room.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rollbook_protocol::audit::room::{LogLine, audit_room};
@@ -11,7 +13,7 @@ use rollbook_protocol::transcript::{self, Outline};
 use rollbook_protocol::{PublicKey, TableCode};
 
 use super::LOG_FILE;
-use crate::cli::audit::{exit_for, find_transcripts, read_transcript};
+use crate::cli::audit::{exit_for, find_transcripts};
 use crate::cli::{Context, Failure, Outcome};
 
 /// Well over what a server lets a room's log grow to, even saved as UTF-16.
@@ -20,8 +22,8 @@ const LOG_MIB: u64 = 1024;
 /// A last line that is cut off is left out, which makes the audit incomplete.
 pub(super) fn read_log(path: &Path) -> Result<Vec<LogLine>, Failure> {
     let (mut bytes, unreadable) = (Vec::new(), |why: String| Failure::file("read", path, why));
-    let read = std::fs::File::open(path)
-        .and_then(|file| file.take((LOG_MIB << 20) + 1).read_to_end(&mut bytes));
+    let read =
+        File::open(path).and_then(|file| file.take((LOG_MIB << 20) + 1).read_to_end(&mut bytes));
     if read.map_err(|error| unreadable(error.to_string()))? as u64 > LOG_MIB << 20 {
         return Err(unreadable(format!("it is over the limit of {LOG_MIB} MiB")));
     }
@@ -31,8 +33,8 @@ pub(super) fn read_log(path: &Path) -> Result<Vec<LogLine>, Failure> {
             Ok(line) => lines.push(line),
             Err(error) if error.is_eof() && !lines.is_empty() => break,
             Err(_) => {
-                let number = lines.len() + 1;
-                return Err(unreadable(format!("line {number} is no part of a room's log")));
+                let otherwise = format!("line {} is no part of a room's log", lines.len() + 1);
+                return Err(unreadable(transcript::wrapping(&bytes).map_or(otherwise, Into::into)));
             }
         }
     }
@@ -44,7 +46,7 @@ fn by_table(folder: &Path) -> Result<HashMap<TableCode, PathBuf>, Failure> {
     let mut paths = Vec::new();
     find_transcripts(folder, &mut paths, &mut 0)?;
     paths.sort();
-    let table = |path: &Path| Some(Outline::read(std::fs::File::open(path).ok()?).ok()?.table());
+    let table = |path: &Path| Some(Outline::read(File::open(path).ok()?).ok()?.table());
     Ok(paths.into_iter().filter_map(|path| Some((table(&path)?, path))).collect())
 }
 
@@ -64,16 +66,13 @@ pub(super) fn audit(context: &Context, typed: &Path, server_key: Option<PublicKe
     let kept = known.filter(|known| Some(known.server_key) == server_key);
     let kept = Vec::from_iter(kept.and_then(|known| known.receipt));
 
-    let mut moved = None;
-    let transcript = |table: TableCode| {
-        let mut path = folder.join(format!("{table}.jsonl"));
-        if !path.exists() {
-            let moved = moved.get_or_insert_with(|| by_table(&folder).unwrap_or_default());
-            path = moved.get(&table).ok_or("the folder has no transcript of it")?.clone();
-        }
-        read_transcript(&path).map_err(|failure| failure.reason.replacen("Cannot", "cannot", 1))
+    let moved = LazyCell::new(|| by_table(&folder).unwrap_or_default());
+    let open = |table: TableCode| {
+        let path = Some(folder.join(format!("{table}.jsonl"))).filter(|path| path.exists());
+        let path = path.or_else(|| moved.get(&table).cloned());
+        File::open(path.ok_or(io::Error::other("the folder has no transcript of it"))?)
     };
-    let report = audit_room(&context.games, &log, server_key, &kept, transcript);
+    let report = audit_room(&context.games, &log, server_key, &kept, open);
     let standings = report.seasons.last().map(|season| {
         let format = StandingsFormat::Paste(Format::Text);
         format!("\n{}", format.write(&report.name, &season.name, &season.standings))

@@ -151,6 +151,7 @@ fn a_fence_around_a_transcript_is_named() {
     let text = Night::lobby(&["Ann"]).transcript();
     for (pasted, named) in [
         (format!("\n```json\n{text}```\n"), "Markdown code fence"),
+        (format!("Here it is:\n```\n{text}```\n"), "Markdown code fence"),
         (format!("~~~\n{text}~~~"), "Markdown code fence"),
         (format!("{text}```\n"), "Markdown code fence"),
         (format!("[CODE]{text}[/CODE]"), "[code] tags"),
