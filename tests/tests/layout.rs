@@ -17,7 +17,7 @@ const ORDERS: [(&str, &str); 4] = [
     ("client", "cli tui ui session story connection home error address credentials random"),
     (
         "client/bridge",
-        "cli config discord showdown desk table wording room context store keys chat secret",
+        "cli config discord showdown desk table wording rematch room context store keys chat secret",
     ),
 ];
 

@@ -13,6 +13,7 @@ mod desk;
 mod table;
 mod wording;
 
+mod rematch;
 mod room;
 
 mod context;

@@ -21,7 +21,7 @@ pub(crate) enum Shelf {
     Tables,
     /// What people have asked for, until it has been done.
     Errands,
-    /// Each channel's latest set-up, for a rematch.
+    /// Each channel's latest set-ups, for a rematch.
     Setups,
 }
 

@@ -69,6 +69,19 @@ async fn follow_the_leader_is_played_to_its_standings_and_played_again() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_rematch_button_opens_its_own_game_however_many_have_followed() {
+    let (chat, mut ends) = (Chat::start(FETCHING).await, Vec::new());
+    for game in ["swarm", "hunger-games"] {
+        let table = chat.open(game, &["Ann"]).await;
+        chat.play(HOST, &format!("@{} abort", table.table)).await;
+        ends.push(chat.hears(&format!("{}/transcript", table.table)).await);
+    }
+    says(&chat.tell(HOST, "@0123456789 rematch").await, "not among this channel's latest");
+    says(&chat.tell(HOST, &button(&ends[0], "Rematch")).await, "You are the host");
+    says(&chat.tell("Bob", "board").await, "Swarm: sign-up");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn the_other_stock_games_are_played_by_their_buttons() {
     let (chat, players) = (Chat::start(PUSHING).await, ["Ann", "Bob", "Cy", "Di"]);
     for game in ["hunger-games", "swarm", "team-war"] {

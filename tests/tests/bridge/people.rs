@@ -119,3 +119,24 @@ async fn a_secret_typed_in_public_is_not_played_and_only_the_trusted_host() {
     chat.hears("The host aborts the game.").await;
     assert!(!chat.all_public_text().contains("secretly"));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn nothing_typed_in_public_is_played_while_ones_last_move_is_held() {
+    let mut chat = Chat::start(PUSHING).await;
+    chat.crash_bridge();
+    chat.witness = true;
+    chat.start_bridge();
+    let table = chat.open("high-roll turn=50m", &["Ann", "Bob"]).await;
+    let mut witness = chat.visit(&table, Role::Own).await;
+    witness.enlist_as_witness("Wit").await.unwrap();
+    let see_the_start = async {
+        while witness.view().table.phase != Phase::Playing {
+            witness.next().await.unwrap();
+        }
+    };
+    tokio::join!(chat.play(HOST, "start"), see_the_start);
+    witness.close().await.unwrap();
+    chat.hears_privately("Ann", "Throw.").await;
+    chat.play("Ann", "throw").await;
+    says(&chat.ask(in_public("Ann", "throw")).await, "so that was not played");
+}

@@ -14,8 +14,7 @@ use rollbook_client::{Error, ServerUrl, Session};
 use rollbook_protocol::game::GameInfo;
 use rollbook_protocol::table::TableVerb;
 use rollbook_protocol::view::Phase;
-use rollbook_protocol::wire::Setup;
-use rollbook_protocol::{InputId, text};
+use rollbook_protocol::{InputId, TableCode, text};
 use tokio::sync::{oneshot, watch};
 use tokio::task::{JoinSet, LocalSet, spawn_local};
 use tokio::time::{Instant, timeout_at};
@@ -23,6 +22,7 @@ use tokio::time::{Instant, timeout_at};
 use crate::chat::{CorePort, Event, Message, Request, Sender, Service, To};
 use crate::context::{Context, Settings, may_pass, refused};
 use crate::keys::fingerprint;
+use crate::rematch;
 use crate::room::Room;
 use crate::store::Shelf;
 use crate::table::{Answer, Errand, Handle, Kept, Shared, Task, first_word};
@@ -224,7 +224,9 @@ impl Desk {
                 return Ok(Message::default());
             }
             ("new", _) | ("rematch", _) => {
-                return self.open(request, id, (&word, rest), answer).map(|()| Message::default());
+                let earlier = press.map(|press| press.table);
+                let opened = self.open(request, id, (&word, rest), earlier, answer);
+                return opened.map(|()| Message::default());
             }
             _ => {}
         }
@@ -316,6 +318,7 @@ impl Desk {
         request: &Request,
         id: InputId,
         (word, typed): (&str, &str),
+        earlier: Option<TableCode>,
         answer: &mut Answer,
     ) -> Result<(), Error> {
         let channel = self.channel(request)?;
@@ -337,9 +340,7 @@ impl Desk {
         let setup = match word {
             "new" => setup::new(&self.games.borrow(), typed, self.context().settings.witness)?,
             _ => {
-                let last =
-                    self.context().store.get(Shelf::Setups, &fingerprint(&[&channel], 16))?;
-                let last: Setup = last.ok_or(refused("No game has been played here yet."))?;
+                let last = rematch::recall(self.context(), &channel, earlier)?;
                 setup::changed(&self.games.borrow(), last, typed)?
             }
         };

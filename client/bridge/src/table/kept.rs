@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::chat::{Account, Marks, Message};
 use crate::context::Context;
-use crate::keys::fingerprint;
+use crate::rematch;
 use crate::room::Room;
 use crate::store::Shelf;
 use crate::wording::presses::Press;
@@ -93,7 +93,7 @@ impl Kept {
     }
 
     pub fn save_for_rematch(&self, context: &Context) -> Result<(), Error> {
-        context.store.put(Shelf::Setups, &fingerprint(&[&self.channel], 16), &self.setup)
+        rematch::remember(context, &self.channel, self.code, &self.setup)
     }
 
     pub fn save(&self, context: &Context) -> Result<(), Error> {

@@ -231,7 +231,7 @@ impl Table {
             let places = board::placings(table).unwrap_or_default();
             message.lines.push([places, board::links(about, table, &page)].concat());
             message.lines.extend(standings);
-            // Its button for a rematch means this game, though a later one may have opened.
+            // A typed `rematch` now means this game, though a later one may have opened.
             self.kept.save_for_rematch(&self.shared.context)?;
             message.rows = board::controls(about, table).rows;
         } else if calls && table.paused.is_none() && !table.waiting_on.is_empty() {

@@ -101,7 +101,7 @@ pub fn controls(about: &About, table: &TableView) -> Message {
             ],
             vec![vec![text("To play, type "), command("join")]],
         ),
-        Phase::Finished => (vec![button("Rematch", "rematch")], Vec::new()),
+        Phase::Finished => (vec![of_table("Rematch", "rematch")], Vec::new()),
         _ => (vec![own_button(about, "Your move", "me")], Vec::new()),
     };
     Message { lines: Vec::new(), rows: vec![Row::Buttons(buttons)], typed }
