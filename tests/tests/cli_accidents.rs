@@ -117,6 +117,16 @@ fn a_post_waits_for_a_move_that_can_carry_it() {
 }
 
 #[test]
+fn posts_are_part_of_the_story_in_status_and_replay() {
+    let server = Server::start();
+    let (host, table, [ann, ..]) = voting(&server);
+    ann.run(&format!("status {table}")).ok();
+    host.run(&format!("host {table} narrate A feast is laid.")).ok();
+    ann.run(&format!("status {table}")).ok().says("looked: 1 post.").says(": A feast is laid.");
+    ann.run(&format!("replay {table} --plain")).ok().says(": A feast is laid.");
+}
+
+#[test]
 fn somebody_who_comes_back_is_told_what_they_missed_once() {
     let server = Server::start();
     let (host, table, [ann, bob, _]) = voting(&server);

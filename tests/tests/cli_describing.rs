@@ -46,6 +46,8 @@ fn looking_leaves_a_table_that_paused_itself_paused() {
         players[0].run(&format!("{command} {table}")).never_says("Usage");
         assert!(is_paused(), "{command}");
     }
+    players[0].run(&format!("notify {table} --mention 42")).ok();
+    assert!(is_paused());
     players[0].run(&format!("move {table} vote Bob")).ok();
     assert!(!is_paused());
 }
@@ -166,4 +168,14 @@ fn a_saved_set_up_has_the_counters_and_the_battle_that_were_made_in_play() {
     assert_eq!(options["counters"], "lives = 2, HP = 20");
     assert_eq!(options["markers"], "crown");
     assert_eq!(options["battle"], "d(hp), highest wins");
+}
+
+#[test]
+fn the_list_of_ones_tables_follows_a_server_that_has_moved() {
+    let mut server = Server::start();
+    let host = server.person();
+    let table = host.create("swarm");
+    server.kill();
+    let moved = Server::start_on(|data| std::fs::rename(server.data(), data).unwrap());
+    host.run(&format!("tables --server {}", moved.url())).ok().says(&table);
 }

@@ -157,7 +157,16 @@ impl Context {
         }
         let server = server.unwrap_or_default();
         match (open(&server).await, remembered.filter(|remembered| *remembered != server)) {
-            (Err(error), Some(remembered)) if is_not_found(&error) => Ok(open(&remembered).await?),
+            (Err(error), Some(remembered)) if is_not_found(&error) => {
+                open(&remembered).await.map_err(|error| {
+                    let is_gone = matches!(error, Error::Unreachable { .. });
+                    let mut failure = Failure::from(error);
+                    if is_gone {
+                        failure.reason += &format!("\nThere is no such table at {server}.");
+                    }
+                    failure
+                })
+            }
             (Err(error), None) if is_not_found(&error) && link.server.is_none() => {
                 let mut failure = Failure::from(error);
                 failure.reason += &format!(
@@ -228,7 +237,7 @@ impl Context {
     }
 }
 
-fn is_not_found(error: &Error) -> bool {
+pub(super) fn is_not_found(error: &Error) -> bool {
     matches!(error, Error::Refused(refusal) if refusal.kind == RefusalKind::NotFound)
 }
 

@@ -77,7 +77,7 @@ pub(super) async fn notify(context: &Context, args: Notify) -> Outcome {
         }
         context.print(&json!({ "table": session.about().table, "done": done }), done.clone())
     };
-    context.at_table(&args.table.link, Role::Own, work).await
+    context.looking_at(&args.table.link, Role::Own, work).await
 }
 
 #[cfg(test)]

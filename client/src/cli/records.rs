@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use rollbook_protocol::audit::{self, Expected, Report, Verdict};
 use rollbook_protocol::record::{Mismatch, Record};
 use rollbook_protocol::view::View;
+use rollbook_protocol::wire::ChatMessage;
 use rollbook_protocol::wire::Setup;
 use serde_json::{Value, json};
 
@@ -110,6 +111,8 @@ struct Recording {
     report: Report,
     /// What a server told of a game that is not known here, and the view at its end.
     told: Option<(Vec<Entry>, View)>,
+    /// A transcript has none, and so no posts.
+    chat: Vec<ChatMessage>,
 }
 
 async fn load(context: &Context, source: &Path) -> Result<Recording, Failure> {
@@ -117,7 +120,12 @@ async fn load(context: &Context, source: &Path) -> Result<Recording, Failure> {
         Source::Path(path) => {
             let transcript = read_transcript(path)?;
             let report = audit::audit(&context.games, &transcript, &Expected::default());
-            Ok(Recording { records: transcript.records().to_vec(), report, told: None })
+            Ok(Recording {
+                records: transcript.records().to_vec(),
+                report,
+                told: None,
+                chat: Vec::new(),
+            })
         }
         Source::Table(link) => {
             let work = async |session: &mut Session| {
@@ -125,7 +133,8 @@ async fn load(context: &Context, source: &Path) -> Result<Recording, Failure> {
                 let story = session.story();
                 let told = || (story.entries(0, false).collect(), session.view().clone());
                 let told = story.state().rules().is_none().then(told);
-                Ok(Recording { records: session.records().to_vec(), report, told })
+                let chat = session.chat().cloned().collect();
+                Ok(Recording { records: session.records().to_vec(), report, told, chat })
             };
             context.looking_at(&link, Role::Own, work).await
         }
@@ -138,7 +147,7 @@ pub(super) async fn replay(
     to: Option<u64>,
     plain: bool,
 ) -> Outcome {
-    let Recording { mut records, report, told } = load(context, source).await?;
+    let Recording { mut records, report, told, chat } = load(context, source).await?;
     let wrong = match &report.verdict {
         Verdict::Failed(wrong) if to.is_none_or(|to| wrong.seq <= to) => Some(wrong),
         _ => None,
@@ -167,17 +176,18 @@ pub(super) async fn replay(
     let mut story = Story::new(&context.games, first).map_err(unread)?;
     records.iter().try_for_each(|record| story.accept(record, None)).map_err(unread)?;
     if full_screen {
-        let replay = tui::Replay::new(&context.games, story, told, to.unwrap_or(0));
+        let replay = tui::Replay::new(&context.games, story, told, chat, to.unwrap_or(0));
         tui::replay(replay.map_err(|wrong| stopped(&wrong))?).await?;
         return Ok(Exit::Done);
     }
-    print_replay(context, &story, told, wrong.map(stopped))
+    print_replay(context, &story, told, &chat, wrong.map(stopped))
 }
 
 fn print_replay(
     context: &Context,
     story: &Story,
     told: Option<(Vec<Entry>, View)>,
+    chat: &[ChatMessage],
     failure: Option<Failure>,
 ) -> Outcome {
     let (about, own_view) =
@@ -188,10 +198,13 @@ fn print_replay(
     if view.table.seq != own_view.table.seq {
         view = own_view;
     }
+    let mut posts = show::posts(chat, &view.table);
     let numbered = entries.iter().flat_map(|entry| {
-        show::entry(entry).map(|line| match line.strip_prefix('\n') {
-            Some(heading) => format!("\n{:>5}  {heading}", entry.seq),
-            None => format!("{:>5}  {line}", entry.seq),
+        posts.remove(&entry.seq).into_iter().chain(show::entry(entry)).map(|line| {
+            match line.strip_prefix('\n') {
+                Some(heading) => format!("\n{:>5}  {heading}", entry.seq),
+                None => format!("{:>5}  {line}", entry.seq),
+            }
         })
     });
     if let Some(failure) = failure {

@@ -1,5 +1,7 @@
 //! A table as lines of text, and as JSON.
 
+use std::collections::HashMap;
+
 use rollbook_protocol::game::{Board, Fact, Move, Slot, Tone, Unavailable, Verb};
 use rollbook_protocol::record::Outcome;
 use rollbook_protocol::summary::condition;
@@ -75,6 +77,18 @@ pub(super) fn chat(message: &ChatMessage, table: &TableView) -> String {
     let number = message.number.map(|number| format!(" {number}")).unwrap_or_default();
     let text = message.text.as_deref().unwrap_or("(erased)").replace('\n', "\n  | ");
     format!("[{channel}{number}] {}: {text}", message.name)
+}
+
+/// Each entry's written post, as it is printed.
+pub(super) fn posts<'a>(
+    messages: impl IntoIterator<Item = &'a ChatMessage>,
+    table: &TableView,
+) -> HashMap<u64, String> {
+    let post = |message: &ChatMessage| match message.channel {
+        Channel::Post(seq) => Some((seq, chat(message, table))),
+        _ => None,
+    };
+    messages.into_iter().filter_map(post).collect()
 }
 
 fn marked(member: &MemberView, view: &View) -> String {

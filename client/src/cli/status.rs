@@ -9,11 +9,11 @@ use rollbook_protocol::wire::{Channel, ClientMessage, Listing, ServerMessage};
 use serde_json::{Value, json};
 
 use super::args::Proxy;
-use super::context::quoted;
+use super::context::{is_not_found, quoted};
 use super::{Context, Exit, Failure, Outcome, lobby, out, rolls, show};
 use crate::session::{Glance, Manner};
 use crate::ui::{bookmark, rematch, wording};
-use crate::{Home, KnownTable, Link, Role, Session};
+use crate::{Error, Home, KnownTable, Link, Role, Session};
 
 /// A server limits the connections from one address.
 const AT_ONCE: usize = 4;
@@ -26,9 +26,12 @@ fn news(session: &Session) -> Result<Vec<String>, Failure> {
     let (comeback, mut lines) = (bookmark::come_back(session)?, Vec::new());
     if let Some(missed) = comeback.missed {
         let (story, next) = (session.story(), missed.after as usize + 1);
-        let entries = story.entries(next, false);
-        let told = entries.flat_map(|entry| entry.lines).filter(|told| told.line.roll.is_none());
-        let told: Vec<String> = told.map(|told| format!("  {}", told.line.text)).collect();
+        let mut posts = show::posts(session.chat(), &session.view().table);
+        let told = story.entries(next, false).flat_map(|entry| {
+            let sentences = entry.lines.into_iter().filter(|told| told.line.roll.is_none());
+            posts.remove(&entry.seq).into_iter().chain(sentences.map(|told| told.line.text))
+        });
+        let told: Vec<String> = told.map(|text| format!("  {text}")).collect();
         let left_out = told.len().saturating_sub(NEWS_LINES);
         lines.push(missed.headline);
         let is_cut = left_out > 0 || story.has_forgotten(next);
@@ -150,8 +153,13 @@ struct Row {
 
 async fn look_in(context: &Context, home: &Home, known: &KnownTable) -> Result<Row, Failure> {
     let (games, KnownTable { server, table, .. }) = (&context.games, known);
-    let session =
-        Session::begin(home, games, server, *table, Role::Own, Manner::BRIEF_LOOK).await?;
+    let look = |server| Session::begin(home, games, server, *table, Role::Own, Manner::BRIEF_LOOK);
+    let session = match (look(server).await, context.given_server()) {
+        (Err(gone @ Error::Unreachable { .. }), Some(moved)) if moved != server => {
+            look(moved).await.map_err(|error| if is_not_found(&error) { gone } else { error })?
+        }
+        (looked, _) => looked?,
+    };
     let (about, view, now) = (session.about(), session.view(), Some(session.now()));
     let your_move = view.you.as_ref().is_some_and(|you| you.your_move);
     let state = match view.table.time_left_ms(session.now()) {

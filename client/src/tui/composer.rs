@@ -1,9 +1,9 @@
 //! What a member is typing or picking, and what becomes of it.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use rollbook_protocol::view::View;
+use rollbook_protocol::view::{Phase, View};
 use rollbook_protocol::wire::Channel;
-use rollbook_protocol::{MemberId, Refusal, text};
+use rollbook_protocol::{MemberId, Refusal, RefusalKind, text};
 
 use super::chat::Chat;
 use super::editor::{Editor, MOST_BYTES};
@@ -41,6 +41,8 @@ pub(super) struct Composer {
     /// The line is a refused one. It can be mended, but typing begins a new one.
     pub is_returned: bool,
     pub notice: Option<Notice>,
+    /// The prompt and the phase that the latest refusal spoke of.
+    refused_at: Option<(u32, Phase)>,
     last_private: Option<MemberId>,
 }
 
@@ -82,8 +84,17 @@ impl Composer {
             })
     }
 
-    /// A highlight is no answer to the next prompt.
+    /// A highlight is no answer to the next prompt, and a refusal says nothing of it.
     pub fn see(&mut self, view: &View) {
+        let is_stale = |notice: &mut Notice| match (notice, self.refused_at) {
+            (Notice::Refused(refusal), Some((at, phase))) => {
+                // The prompt that made a move late may be shown only after its refusal.
+                phase != view.table.phase
+                    || (at != prompt(view) && refusal.kind != RefusalKind::Late)
+            }
+            _ => false,
+        };
+        self.notice.take_if(is_stale);
         if self.line.is_empty() && self.began_at.is_some_and(|began| began != prompt(view)) {
             (self.selected, self.began_at) = (None, None);
         }
@@ -94,7 +105,7 @@ impl Composer {
         self.type_over();
         if !self.editor_mut().insert(text) {
             let reason = format!("That is too long to paste: the limit is {MOST_BYTES} bytes.");
-            self.notice = Some(Notice::Refused(reason.into()));
+            self.show_refusal(reason.into(), view);
         }
         self.note_beginning(view);
     }
@@ -241,7 +252,7 @@ impl Composer {
             }
             Some(Ok(request)) => Some(request),
             Some(Err(refusal)) => {
-                self.notice = Some(Notice::Refused(refusal));
+                self.show_refusal(refusal, view);
                 return None;
             }
             None => {
@@ -311,6 +322,11 @@ impl Composer {
             }
             _ => {}
         }
+        self.show_refusal(refusal, view);
+    }
+
+    fn show_refusal(&mut self, refusal: Refusal, view: &View) {
         self.notice = Some(Notice::Refused(refusal));
+        self.refused_at = Some((prompt(view), view.table.phase));
     }
 }

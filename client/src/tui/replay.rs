@@ -10,6 +10,7 @@ use rollbook_protocol::game::{Games, Tone};
 use rollbook_protocol::record::{Mismatch, Record};
 use rollbook_protocol::replica::Replica;
 use rollbook_protocol::view::View;
+use rollbook_protocol::wire::{Channel, ChatMessage};
 
 use super::help;
 use super::live::is_interrupt;
@@ -38,6 +39,7 @@ impl Replay {
         games: &Games,
         story: Story,
         told: Option<(Vec<Entry>, View)>,
+        chat: Vec<ChatMessage>,
         at: u64,
     ) -> Result<Self, Mismatch> {
         let (entries, last_view) = told.unzip();
@@ -52,6 +54,8 @@ impl Replay {
             last_view,
             is_playing: false,
         };
+        let posts = chat.into_iter().filter(|said| matches!(said.channel, Channel::Post(_)));
+        posts.for_each(|post| replay.scene.chat.add(post));
         replay.go(at as usize)?;
         Ok(replay)
     }

@@ -2,6 +2,7 @@
 
 use rollbook_protocol::game::Tone;
 use rollbook_protocol::record::Event;
+use rollbook_protocol::wire::{Channel, ChatMessage};
 use rollbook_protocol::{SeatId, text};
 
 use super::outgoing::Outgoing;
@@ -52,14 +53,16 @@ fn missed(session: &Session, after: u64, own: Option<SeatId>) -> Result<Option<M
         }
         misses += record.entry().into_iter().flat_map(|it| it.events).filter(is_own_miss).count();
     })?;
-    let counts = [(rounds, "new round"), (events, "event"), (rolls, "roll")];
+    let is_new = |said: &&ChatMessage| matches!(said.channel, Channel::Post(seq) if seq > after);
+    let posts = session.chat().filter(is_new).count() as i64;
+    let counts = [(rounds, "new round"), (events, "event"), (rolls, "roll"), (posts, "post")];
     let counts = counts.into_iter().filter(|(n, _)| *n > 0);
     let news = text::list(counts.map(|(n, noun)| text::count(n, noun)), "and");
     let mut headline = format!("Since you last looked: {news}.");
     if misses > 0 {
         headline += &format!(" Your time ran out on {}.", text::count(misses as i64, "move"));
     }
-    Ok((rounds + events + rolls > 0).then_some(Missed { after, headline }))
+    Ok((rounds + events + rolls + posts > 0).then_some(Missed { after, headline }))
 }
 
 /// Notes that the person has seen the table as it stands.

@@ -178,6 +178,9 @@ fn a_refusal_shows_why_and_gives_the_words_back() {
         rig
     };
     assert_snapshot!(refused().screen());
+    let mut later = refused();
+    later.play_until(|view| round(view) == 2);
+    assert!(!later.screen().contains("Refused"));
     for (keys, mended) in [("⌫⌫⌫bob\n", "attack bob"), ("pass\n", "pass")] {
         let (words, _, post) = act(refused().keys(keys));
         assert_eq!((words.as_str(), post.as_str()), (mended, "I charge."));

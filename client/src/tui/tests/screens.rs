@@ -173,7 +173,7 @@ fn replay() {
     let mut rig = Rig::started("follow-the-leader", 5, None);
     rig.play_until(|view| view.table.outcome.is_some());
     let result = rig.view().table.result.unwrap();
-    let mut replay = Replay::new(&Games::stock(), rig.story, None, 10).unwrap();
+    let mut replay = Replay::new(&Games::stock(), rig.story, None, Vec::new(), 10).unwrap();
     let mut after = |keys: &str| {
         keys.chars().for_each(|c| assert!(replay.handle(key(c)).unwrap().is_continue()));
         text(&frame(80, 24, |frame| replay.draw(frame)))
