@@ -9,11 +9,8 @@ try {
   if (!table.view.you) await table.join(name);
   await table.say('Good luck!');
 
-  let told = 0;
   for await (const view of table) {
-    const { story } = table;
-    for (const line of story.slice(told)) console.log(line);
-    told = story.length;
+    for (const line of table.news()) console.log(line);
 
     const moves = table.moves();
     if (!view.you?.your_move || moves.length === 0) continue;

@@ -19,6 +19,7 @@ export class Table {
   #session;
   #serverKey;
   #closed = false;
+  #toldUpTo = -1;
   /** @type {Set<() => void>} */
   #waiting = new Set();
 
@@ -66,6 +67,13 @@ export class Table {
   /** The story so far. Its text can hold players' own words. @returns {string[]} */
   get story() {
     return this.#session.story.lines.map(({ text }) => text);
+  }
+
+  /** The lines of the story that have come since the last call. @returns {string[]} */
+  news() {
+    const fresh = this.#session.story.lines.filter(({ seq }) => seq > this.#toldUpTo);
+    this.#toldUpTo = fresh.at(-1)?.seq ?? this.#toldUpTo;
+    return fresh.map(({ text }) => text);
   }
 
   /** The messages that this place can read, oldest first. */

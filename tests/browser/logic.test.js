@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
+import { Expander } from '../../client/web/js/net/compact.js';
 import { nextStep } from '../../client/web/js/table/choices.js';
 import { tally } from '../../client/web/js/table/luck.js';
 import { Reveal } from '../../client/web/js/table/reveal.js';
@@ -163,4 +164,8 @@ test('imports between folders run one way', () => {
       assert.ok(rank(new URL(path, file)) >= rank(file), `${name} imports ${path}`);
     }
   }
+});
+
+test('a compact frame of a kind that a later release adds is passed over', () => {
+  assert.deepEqual(new Expander().expand(Uint8Array.of(2, 255, 255).buffer), {});
 });

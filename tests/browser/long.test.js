@@ -90,6 +90,22 @@ test('a signature that was still being checked at a checkpoint is checked after 
   }
 });
 
+test('a finished game goes on from a checkpoint only once its secrets are in it', () => {
+  const file = new URL(
+    '../stored/v2/transcripts/follow-the-leader-finished.jsonl',
+    import.meta.url,
+  );
+  const records = parseLines(readFileSync(file, 'utf8')).filter(({ raw }) => raw);
+  const [opened, sealed] = [new Story(), new Story()];
+  for (const record of records) {
+    opened.add({ record });
+    sealed.add({ record: { ...record, openings: [] } });
+  }
+  const [whole, lacking] = [opened, sealed].map((story) => checkpointOf(story, ''));
+  assert.ok(lacking && resume(whole));
+  assert.equal(resume(lacking), null);
+});
+
 test('a history makes way for a board that is slow to come, and goes on from there', async (t) => {
   const table = await LongTable.start(server);
   t.after(() => table.close());

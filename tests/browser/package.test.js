@@ -38,6 +38,8 @@ test('the example bot plays a game to its end, with signed moves', async () => {
   await host.run('host', code, 'start');
   const { stdout } = await bot;
   assert.match(stdout, /Dicey joins[^]*The seed was[^]*Every roll follows from the seed/);
+  const rounds = stdout.match(/^Round \d+\b.*/gm);
+  assert.deepEqual(rounds, [...new Set(rounds)]);
   const report = JSON.parse(await host.run('audit', code));
   assert.deepEqual([report.verdict, report.keyless], ['complete', []]);
 });
@@ -83,6 +85,23 @@ test('one program holds several places, comes back by a private link, and is tol
     game: 'illegal',
     attacked: true,
   });
+});
+
+test('a server with another key than the one expected is sent nothing', async () => {
+  const { stdout } = await script(`
+    const host = await rollbook.create(process.argv[2], { game: 'swarm' });
+    host.close();
+    const [sent, { send }] = [[], WebSocket.prototype];
+    WebSocket.prototype.send = function (text) {
+      if (this.readyState === WebSocket.OPEN) sent.push(text);
+      send.call(this, text);
+    };
+    await rollbook.follow(host.privateLink, { serverKey: '00'.repeat(32) }).catch(() => {});
+    const toImpostor = sent.splice(0);
+    (await rollbook.follow(host.privateLink)).close();
+    console.log(JSON.stringify([toImpostor, sent.some((text) => text.includes('"token":"'))]));
+  `);
+  assert.deepEqual(JSON.parse(stdout), [[], true]);
 });
 
 test('its types accept right use and refuse wrong', async () => {
