@@ -139,7 +139,7 @@ impl ErrandRunner {
                 json!(match database.damage() {
                     None => format!("Deleted table {table}."),
                     Some(_) => format!(
-                        "Deleted table {table}. The database is damaged, so its room comes back only with \
+                        "Deleted table {table}. The database is damaged, so its space comes back only with \
                          `rollbook-server compact`, or if that fails, `rollbook-server salvage`."
                     ),
                 })

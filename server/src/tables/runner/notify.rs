@@ -99,21 +99,21 @@ impl Runner {
         let is_it = |webhook: &StoredWebhook| webhook.url == dead.url;
         let mut owners = Vec::new();
         if settings.table.take_if(|webhook| is_it(webhook)).is_some() {
-            owners.push((self.table.state().host(), "The table's"));
+            owners.push((self.table.state().host(), "The table's", "Set"));
         }
         if let Some(room) = &mut self.room
             && room.webhook.take_if(|webhook| is_it(webhook)).is_some()
         {
             room.rooms.drop_webhook(room.code, dead.url.clone());
-            owners.push((self.table.state().host(), "The room's"));
+            owners.push((self.table.state().host(), "The room's", "An owner can set"));
         }
         settings.own.retain(|&member, webhook| {
-            owners.extend(is_it(webhook).then_some((member, "Your")));
+            owners.extend(is_it(webhook).then_some((member, "Your", "Set")));
             !is_it(webhook)
         });
-        for (owner, whose) in owners {
+        for (owner, whose, set) in owners {
             let text = format!(
-                "{whose} webhook is turned off, because {}. Set a new one to get notices again.",
+                "{whose} webhook is turned off, because {}. {set} a new one to get notices again.",
                 dead.why
             );
             self.tell_member(batch, owner, text);

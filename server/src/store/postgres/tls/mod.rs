@@ -102,8 +102,16 @@ impl ServerCertVerifier for Verifier {
             verify_server_cert_signed_by_trust_anchor(&leaf, store, intermediates, now, all)?;
             if self.for_this_host { verify_server_name(&leaf, host) } else { Ok(()) }
         });
-        if by_web_rules.is_ok() || chosen.is_empty() {
-            return by_web_rules.map(|()| ServerCertVerified::assertion());
+        match by_web_rules {
+            Ok(()) => return Ok(ServerCertVerified::assertion()),
+            Err(_) if !chosen.is_empty() => {}
+            Err(Error::InvalidCertificate(
+                CertificateError::UnknownIssuer | CertificateError::Other(_),
+            )) => {
+                let why = "the system does not trust its certificate. Name the root with sslrootcert=FILE";
+                return Err(Error::General(why.into()));
+            }
+            Err(error) => return Err(error),
         }
         let leaf = Certificate::from_der(certificate).or(Err(CertificateError::BadEncoding))?;
         certificates::check_chain(&leaf, &parsed(intermediates), chosen, now, all)?;
