@@ -140,3 +140,33 @@ async fn nothing_typed_in_public_is_played_while_ones_last_move_is_held() {
     chat.play("Ann", "throw").await;
     says(&chat.ask(in_public("Ann", "throw")).await, "so that was not played");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_deputy_who_plays_is_named_and_cannot_force_early() {
+    let chat = Chat::start(PUSHING).await;
+    let table = chat.open(VOTING, &["Ann", "Bob", "Cy", DEPUTY]).await;
+    chat.play(HOST, "start").await;
+    says(&chat.tell(DEPUTY, "force").await, "End this prompt now?");
+    says(&chat.tell(DEPUTY, "confirm").await, "before half of it has run");
+    assert_eq!(chat.view(&table).await.waiting_on.len(), 4);
+    chat.play(DEPUTY, "kick Cy").await;
+    chat.hears("Dee, who is playing, acts for the host: kick Cy").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_slip_in_a_free_form_game_is_answered_with_what_to_do() {
+    let chat = Chat::start(PUSHING).await;
+    let table = chat.open("freeform", &["Ann", "Bob"]).await;
+    chat.play(HOST, "start").await;
+    says(&chat.ask(in_public(HOST, "battle-all")).await, "It follows");
+    chat.play(HOST, "vote Who goes?").await;
+    says(&chat.ask(in_public("Ann", "answer Bobb")).await, "That move is secret");
+    says(&chat.tell("Ann", "Bob").await, "You can play answer Bob");
+    says(&chat.play("Ann", "roll d20").await, "Ann rolls 1d20: ");
+    says(&chat.tell("Ann", &format!("whisper {HOST}, psst")).await, "Sent.");
+
+    says(&chat.tell(HOST, "new swarm").await, "You are the host");
+    chat.tell(HOST, &format!("@{} abort", table.table)).await;
+    says(&chat.tell(HOST, "kick Ann").await, &format!("@{} kick Ann", table.table));
+    says(&chat.tell(HOST, "confirm").await, "Done: abort");
+}

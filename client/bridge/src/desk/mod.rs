@@ -27,7 +27,7 @@ use crate::room::Room;
 use crate::store::Shelf;
 use crate::table::{Answer, Errand, Handle, Kept, Shared, Task, first_word};
 use crate::wording::presses::Press;
-use crate::wording::{command, help, joined, link, one, plain, standings, text as words};
+use crate::wording::{command, help, joined, link, one, plain, shorten, standings, text as words};
 
 const TABLES_A_CHANNEL: usize = 10;
 /// How many requests' ids are remembered. An older move is still known by the table's record.
@@ -241,7 +241,7 @@ impl Desk {
             several => {
                 let ways = several.iter().map(|table| {
                     let title = words(format!(" for {}", table.glance().title));
-                    vec![command(format!("@{} {word}", table.code)), title]
+                    vec![command(format!("@{} {}", table.code, shorten(typed, 60))), title]
                 });
                 return Ok(one([vec![words("Say which table: ")], joined(ways, ", ")].concat()));
             }
@@ -294,9 +294,10 @@ impl Desk {
         // With more words, these are a game's own verbs.
         let (word, rest) = first_word(typed);
         let is_for_a_lobby = matches!(word.as_str(), "join" | "in" | "start") && rest.is_empty();
-        let clues: [&dyn Fn(&Handle) -> bool; 5] = [
+        let clues: [&dyn Fn(&Handle) -> bool; 6] = [
             &|table| request.thread.is_some() && table.glance().thread == request.thread,
             &|table| table.glance().phase != Phase::Finished,
+            &|table| word == "confirm" && table.glance().doubting.contains(account),
             &|table| is_for_a_lobby && table.glance().phase == Phase::Lobby,
             &|table| table.glance().present.contains(account),
             // Never for a host's command, which could end the wrong game.

@@ -33,15 +33,14 @@ impl Job {
 impl Table {
     /// For the host of a table that has just been made.
     pub(super) fn welcome(&self) -> Message {
-        one(vec![
-            text("You are the host. To play too, "),
-            command("join"),
-            text(". Then "),
-            command("start"),
-            text(", or "),
-            command("host"),
-            text(" for more."),
-        ])
+        let first = match self.follower.state().is_run_by_host() {
+            true => vec![text("You are the host, and judge the game. Once the players are in, ")],
+            false => {
+                vec![text("You are the host. To play too, "), command("join"), text(". Then ")]
+            }
+        };
+        one([first, vec![command("start"), text(", or "), command("host"), text(" for more.")]]
+            .concat())
     }
 
     /// Tells those who are waiting that the server is away.
@@ -68,9 +67,10 @@ impl Table {
                 Err(error) if may_pass(&error) => return Err(error),
                 // It was paused just now, for a connection that had been lost earlier.
                 Err(Error::Refused(_)) if self.catch_up().is_ok() && self.is_held_up() => break,
-                Err(refusal @ Error::Refused(_)) => plain(refusal.to_string()),
+                Err(Error::Refused(refusal)) => prompt::refusal(&refusal),
                 done => done?,
             };
+            self.glance.borrow_mut().doubting = self.doubts.keys().cloned().collect();
             // Before the host hears that the game has started, it must be safe from a crash.
             self.mind_clock().await?;
             if let Some(job) = self.jobs.pop_front() {
@@ -253,12 +253,24 @@ impl Table {
             _ => {
                 let named = rest.split_once(',').or_else(|| rest.split_once(' '));
                 let (name, words) = named.ok_or(refused("Type it as `whisper NAME, TEXT`."))?;
-                (Channel::Private(view.table.find_member(name)?.id), words)
+                let host = self.host().and_then(|host| self.kept.people.get(&host));
+                // A host with no seat has no name at the table.
+                let is_host = host.is_some_and(|host| fold(&host.account.name) == fold(name));
+                let to = match view.table.find_member(name) {
+                    Err(_) if is_host => self.follower.state().host(),
+                    found => found?.id,
+                };
+                (Channel::Private(to), words)
             }
         };
         let mut seat = self.seat(account)?;
         let id = seat.with_id(errand.id).say(&self.follower, to, words)?;
         seat.answer(&mut self.follower, id).await?;
-        Ok(Some(plain("Sent.")))
+        let is_for_all = to == Channel::Table;
+        Ok(Some(plain(if is_for_all {
+            "Sent to the table's page, for those in a browser."
+        } else {
+            "Sent."
+        })))
     }
 }

@@ -2,6 +2,7 @@
 //! them and the channel what has happened.
 
 mod clock;
+mod deputies;
 mod errands;
 mod kept;
 mod moves;
@@ -74,6 +75,8 @@ pub(crate) struct Glance {
     /// Accounts.
     pub present: BTreeSet<String>,
     pub awaited: BTreeSet<String>,
+    /// They have been asked to confirm something.
+    pub doubting: BTreeSet<String>,
     /// What each account could type when it last looked, and what a trusted one could.
     pub lines: HashMap<String, Vec<String>>,
     pub host_lines: Vec<String>,
@@ -109,6 +112,7 @@ impl Handle {
             thread: kept.marks.thread.clone(),
             present: kept.people.keys().cloned().collect(),
             awaited: BTreeSet::new(),
+            doubting: BTreeSet::new(),
             lines: HashMap::new(),
             host_lines: Vec::new(),
         }));
@@ -143,7 +147,7 @@ struct Table {
     jobs: VecDeque<errands::Job>,
     /// What each account has been asked to confirm.
     doubts: HashMap<String, moves::Doubt>,
-    /// Every word that anybody here has been offered.
+    /// Every word that anybody here has been offered, or told is not to be had yet.
     verbs_seen: BTreeSet<String>,
     untold: untold::Untold,
     public: public::Public,

@@ -16,6 +16,7 @@ use crate::keys::fingerprint;
 use crate::wording::{self, button, command, controls, help, one, plain, prompt};
 
 const WITNESS_TIME: Duration = Duration::from_secs(2);
+const EXPOSED: &str = "That move is secret, and everybody could read it, so it was not played. Send your move to me in private.";
 const LATE: &str = "Too late: the game has moved on since that was chosen.";
 
 /// As whom something is played.
@@ -46,19 +47,6 @@ enum Read {
     Begun(Message),
 }
 
-/// The host's view, for somebody else whom the chat trusts: the host's commands, the rulings if
-/// they may have those, and none of the host's own moves or secrets.
-pub(super) fn for_a_deputy(mut view: View, may_rule: bool) -> View {
-    if let Some(you) = &mut view.you {
-        you.commands
-            .retain(|verb| TableVerb::named(&verb.name).is_some_and(TableVerb::is_for_host));
-        you.question.take_if(|_| !(may_rule && you.referee));
-        you.secrets.clear();
-        you.your_move = false;
-    }
-    view
-}
-
 fn has_verb(view: &View, words: &Move) -> bool {
     view.verbs().any(|verb| verb.name == words.verb)
 }
@@ -68,6 +56,11 @@ fn is_secret(view: &View, words: &Move) -> bool {
         Some(verb) => verb.secret,
         None => view.verbs().any(|verb| verb.name == words.verb && verb.secret),
     }
+}
+
+fn begins_a_secret(view: &View, typed: &str) -> bool {
+    let word = first_word(typed).0;
+    view.verbs().any(|verb| verb.secret && (verb.name == word || verb.aliases.contains(&word)))
 }
 
 fn question(view: &View, words: &Move) -> Option<String> {
@@ -81,20 +74,6 @@ fn question(view: &View, words: &Move) -> Option<String> {
 }
 
 impl Table {
-    /// The host's account, and as much of its view as this errand's sender may use.
-    pub(super) async fn deputys_view(
-        &mut self,
-        errand: &Errand,
-    ) -> Result<Option<(String, View)>, Error> {
-        let account = &errand.account.id;
-        let Some(host) = self.host().filter(|host| errand.is_trusted && host != account) else {
-            return Ok(None);
-        };
-        let view = self.look(&host).await?.view;
-        // Nobody rules on a game that they are in, or may yet be in.
-        Ok(Some((host, for_a_deputy(view, self.member(account).is_none()))))
-    }
-
     fn seat_of(&self, actor: &Actor) -> Result<Seat, Error> {
         let mut seat = self.seat(&actor.account)?;
         seat.act_for(&self.follower, actor.proxy)?;
@@ -151,14 +130,14 @@ impl Table {
             Ok(Read::Begun(message)) if !has_moved_on || !self.is_a_players(&view, errand) => {
                 return Ok(message);
             }
+            Err(_) if errand.is_public && begins_a_secret(&view, typed) => {
+                return Err(refused(EXPOSED));
+            }
             Err(error) if !has_moved_on => return Err(error),
             _ => return Err(refused(LATE)),
         };
         if errand.is_public && is_secret(&view, &words) {
-            return Err(refused(
-                "That move is secret, and everybody could read it, so it was not played. Send your \
-                 move to me in private.",
-            ));
+            return Err(refused(EXPOSED));
         }
         // Their verbs, which say what is secret, are not on offer while their last move is held.
         let is_held = view.you.as_ref().is_some_and(|you| you.sent.is_some());
@@ -301,9 +280,17 @@ impl Table {
     ) -> Result<Message, Error> {
         let Chosen { actor, words, post } = chosen;
         let (echo, is_a_command) = (view.words(&words), words.scope == Scope::Table);
+        let (account, seq) = (&errand.account.id, self.follower.state().seq());
+        let is_deputy_playing = actor.account != *account && self.plays(account);
+        if is_deputy_playing {
+            self.check_players_command(&words)?;
+        }
+        let is_a_move = words.scope == Scope::Seat;
         let play = Play::from(words).post(post.unwrap_or_default());
         self.send_input(&actor, errand.id, view, play).await?;
-        let account = &errand.account.id;
+        if is_deputy_playing {
+            self.tell_of_deputy(errand, &echo);
+        }
         let mut message = Message::default();
         if actor.account == *account && actor.proxy.is_none() && self.member(account).is_some() {
             let seen = self.look(account).await?;
@@ -318,7 +305,10 @@ impl Table {
             message = self.news_to_answer_with(account, &seen, asks && is_wanted);
         }
         let stop = if echo.ends_with(['.', '!', '?']) { "" } else { "." };
-        let done = wording::text(format!("Done: {echo}{stop} "));
+        // The channel hears of it only with the next prompt.
+        let is_untold = is_a_move && self.view().prompt == view.table.prompt;
+        let outcome = if is_untold { self.untold.first_after(seq) } else { String::new() };
+        let done = wording::text(format!("Done: {echo}{stop} {outcome}"));
         match message.lines.first_mut() {
             Some(line) => line.insert(0, done),
             None => message.lines.push(vec![done]),

@@ -1,13 +1,13 @@
 //! Telling one person: their prompt, their secrets, and what was said to them or their team.
 
 use rollbook_client::{Error, PrivateView};
-use rollbook_protocol::MemberId;
 use rollbook_protocol::game::{Prompt, Verb};
 use rollbook_protocol::view::{Phase, View};
 use rollbook_protocol::wire::{Channel, ChatMessage};
+use rollbook_protocol::{Line, MemberId};
 
+use super::deputies::for_a_deputy;
 use super::kept::Privately;
-use super::moves::for_a_deputy;
 use super::{Note, Table, Task};
 use crate::chat::{Delivery, Message, To};
 use crate::keys::fingerprint;
@@ -92,7 +92,9 @@ impl Table {
             seen.secrets.clear();
         }
         let words = seen.view.verbs().flat_map(|verb| verb.aliases.iter().chain([&verb.name]));
-        self.verbs_seen.extend(words.cloned());
+        let missing =
+            seen.view.you.iter().flat_map(|you| &you.question).flat_map(|it| &it.unavailable);
+        self.verbs_seen.extend(words.chain(missing.map(|it| &it.verb)).cloned());
         let (view, mut glance) = (&seen.view, self.glance.borrow_mut());
         glance.lines.insert(account.into(), suggestions(view, view.verbs()));
         if view.you.as_ref().is_some_and(|you| you.host) {
@@ -106,7 +108,9 @@ impl Table {
     /// What the account has not been told, and how far that goes.
     fn news(&self, account: &str, seen: &PrivateView, asks: bool) -> (Message, Privately) {
         let mut told = Privately { entry: seen.view.table.seq + 1, ..self.told(account) };
-        let secrets = Vec::from_iter(seen.secrets.iter().map(|it| it.line.text.as_str()));
+        let stop = |line: &Line| if line.roll.is_some() { "." } else { "" };
+        let secrets = seen.secrets.iter().map(|it| format!("{}{}", it.line.text, stop(&it.line)));
+        let secrets = Vec::from_iter(secrets);
         let mut lines =
             Vec::from_iter((!secrets.is_empty()).then(|| vec![text(secrets.join(" "))]));
         for said in self.private.get(account).into_iter().flat_map(|it| &it.whispers) {

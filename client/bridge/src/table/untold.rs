@@ -45,6 +45,12 @@ fn sentence(line: &Line) -> Sentence {
 }
 
 impl Untold {
+    /// The sentences of the first entry after this one, ready for more to follow.
+    pub fn first_after(&self, seq: u64) -> String {
+        let first = self.entries.iter().find(|happening| happening.seq > seq);
+        first.iter().flat_map(|it| &it.sentences).map(|it| format!("{} ", it.text)).collect()
+    }
+
     pub fn take(&mut self, follower: &Follower, told: &Entry, so_far: &Told) {
         let record = follower.records().get(told.seq as usize);
         let Some(entry) = record.and_then(|record| record.entry().ok()) else { return };

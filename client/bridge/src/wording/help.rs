@@ -12,7 +12,7 @@ const FOR_PLAYERS: [(&str, &str); 11] = [
     ("board", "shows the game"),
     ("rules", "explains it"),
     ("link", "lets you carry on in a browser"),
-    ("say TEXT", "talks at the table"),
+    ("say TEXT", "talks to those in a browser"),
     ("team TEXT", "talks to your team"),
     ("whisper NAME, TEXT", "talks to one player"),
     ("bench", "offers you as a substitute"),
@@ -71,7 +71,8 @@ pub fn game(game: &GameInfo, server: &ServerUrl) -> Message {
     let about = text(format!(": {blurb} For {min_seats} to {max_seats}. "));
     let mut message = one(vec![strong(title), about, rules_link(server, id)]);
     let options = game.options.iter().map(|option| format!("{}={}", option.name, option.default));
-    let of_the_table = ["pace=live", "turn=1m", "seats=8", "bots=0", "guests=yes", "witnessed=no"];
+    let of_the_table =
+        ["pace=live", "turn=1m", "seats=NUMBER", "bots=0", "guests=yes", "witnessed=no"];
     let options = Vec::from_iter(options.chain(of_the_table.map(String::from))).join(", ");
     let example = command(format!("new {id} option=value"));
     message.lines.push(vec![example, text(format!(" takes: {options}"))]);

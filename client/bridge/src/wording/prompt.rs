@@ -1,8 +1,8 @@
 //! What one person is asked, and what they can do.
 
-use rollbook_protocol::TableCode;
 use rollbook_protocol::game::{Fact, Prompt, Verb};
 use rollbook_protocol::view::View;
+use rollbook_protocol::{Refusal, TableCode};
 
 use super::presses::{self, Begun, Press};
 use super::{command, controls, joined, one, shorten, strong, text, time_left};
@@ -84,6 +84,16 @@ pub fn next_step(view: &View, press: &Press, forms: &[Begun]) -> Message {
     let rows = controls::pack(wanted, controls::next(view, press, forms), Message::ROWS);
     let typed = vec![usages(&Vec::from_iter(forms.iter().map(|begun| begun.form.clone())))];
     Message { rows, typed, ..one(line) }
+}
+
+/// With some moves that would do.
+pub fn refusal(Refusal { reason, alternatives, .. }: &Refusal) -> Message {
+    let mut line = vec![text(reason)];
+    if !alternatives.is_empty() {
+        line.push(text(" You can play "));
+        line.extend(joined(alternatives.iter().take(EXPLAINED).map(|it| vec![command(it)]), ", "));
+    }
+    one(line)
 }
 
 pub fn facts(facts: &[Fact]) -> Option<Line> {
