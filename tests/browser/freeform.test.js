@@ -128,6 +128,26 @@ test('addressees, counters, changes and decks are read as they are typed', async
   }
 });
 
+test('a ruling from far down the menu, its outcome, and a refused form come into sight', async (t) => {
+  const { host } = await openTheme(t, 'hot-potato');
+  const isInSight = async (selector) => {
+    const { y } = await host.locator(selector).boundingBox();
+    return y >= 0 && y < PHONE.height;
+  };
+  for (const [verb, shown] of [
+    ['order', '.dice-panel'],
+    ['team', '.draft'],
+  ]) {
+    await host.locator('.more summary').click();
+    await host.locator(`.more [data-verb=${verb}]`).click();
+    await until(() => isInSight(shown));
+  }
+  await host.goto('/new?game=freeform');
+  await host.getByLabel('Counters').fill('7 7');
+  await press(host, 'Open the table');
+  await until(() => isInSight('.create [role=alert]'));
+});
+
 test('a set-up is saved to a file, and starts the same game again', async (t) => {
   const { host } = await openTheme(t, 'hot-potato');
   await rule(host, 'secret-roll');

@@ -110,9 +110,9 @@
  * @typedef {{id: number, name: string, role: 'member' | 'host' | 'owner',
  *   presence: 'present' | 'left' | 'banned', is_named: boolean, may_host: boolean,
  *   is_restored: boolean}} RoomMember
- * @typedef {{table: string, game: string, at: number, season: number, played_out: boolean,
- *   host: string | null, placings: {name: string, won: boolean}[][], points: [string, number][],
- *   void: string | null, lost: boolean}} PastGame
+ * @typedef {{table: string, game: string, title: string | null, at: number, season: number,
+ *   played_out: boolean, host: string | null, placings: {name: string, won: boolean}[][],
+ *   points: [string, number][], void: string | null, lost: boolean}} PastGame
  * @typedef {{at: number, by: string, name: string, points: number, reason: string}} Adjustment
  * @typedef {{table: string, title: string, phase: Phase, host: string, players: string[],
  *   seat_cap: number, locked: boolean, guests: boolean, deadline: number | null, seated: number[],

@@ -68,6 +68,7 @@ class TableForm {
   /** @type {number | undefined} The version of the rules that a file asks for. */
   #rules;
   #refusal = '';
+  #tries = 0;
   /** One for all tries, so that a room is told of one table. */
   #ticket = freshTicket();
   #terms;
@@ -127,7 +128,8 @@ class TableForm {
       this.#game.options.length > 0 &&
         part('Options', h('div.columns', { key: this.#game.id }, this.#options())),
       this.#needsKey && createKeyField(),
-      this.#refusal && note('alarm', this.#refusal),
+      this.#refusal &&
+        h('div', { key: this.#tries, mounted: bringToMiddle }, note('alarm', this.#refusal)),
       submit('Open the table'),
     );
   }
@@ -263,9 +265,13 @@ class TableForm {
     } catch (error) {
       this.#needsKey ||= error instanceof Refused && error.kind === 'forbidden';
       this.#refusal = reasonOf(error);
+      this.#tries++;
     }
   }
 }
+
+/** The form's button stays in sight wherever the page is scrolled to. @param {Element} element */
+const bringToMiddle = (element) => element.scrollIntoView({ block: 'center' });
 
 /** Null if it is empty. @param {string} title @param {string} typed @param {(typed: string) => number} read */
 function readField(title, typed, read) {

@@ -27,6 +27,10 @@ export class Composer {
   #prompt = null;
   #sending = false;
   #sought = '';
+  /** How many moves it has sent. Each folds the menu up again. */
+  #sent = 0;
+  /** @type {string | null} What to scroll back to, if a long menu has left it above the screen. */
+  #wanted = null;
   #actor;
   #slots;
   #send;
@@ -105,6 +109,8 @@ export class Composer {
       const spent = verb.holds === 'dice' && this.#forms.length === 1 ? [] : verb.slots;
       for (const slot of spent) this.#box(verb.name, slot).set('');
       this.#sought = '';
+      this.#sent++;
+      if (verb.scope === 'referee') this.#wanted = '.dice-panel';
       this.reset();
     } finally {
       this.#sending = false;
@@ -125,16 +131,28 @@ export class Composer {
     const { step } = this;
     const search = bound(this.#sought, (text) => (this.#sought = text));
     /** @type {import('./verb-menu.js').Choose} */
-    const choose = (name, whole) =>
-      whole && !whole.confirm && !whole.needs_post
-        ? this.#finish(whole, [])
-        : this.advance(name, []);
+    const choose = (name, whole) => {
+      if (whole && !whole.confirm && !whole.needs_post) return this.#finish(whole, []);
+      this.#wanted = '.draft';
+      return this.advance(name, []);
+    };
+    const drawn = (/** @type {Element} */ composer) => {
+      const wanted =
+        this.#wanted &&
+        (composer.querySelector(this.#wanted) ?? document.querySelector(this.#wanted));
+      if (wanted && composer.getBoundingClientRect().top < 0) wanted.scrollIntoView();
+      this.#wanted = null;
+    };
     return h(
       'div.composer',
-      { 'aria-busy': this.#sending, 'data-holds-focus': true, tabindex: -1 },
+      { 'aria-busy': this.#sending, 'data-holds-focus': true, tabindex: -1, drawn },
       step
         ? this.#draft(table, step, subject)
-        : verbMenu(this.#verbs, { prompt: this.#prompt, unavailable, fold, search }, choose),
+        : verbMenu(
+            this.#verbs,
+            { prompt: this.#prompt, unavailable, fold, search, sent: this.#sent },
+            choose,
+          ),
     );
   }
 

@@ -20,10 +20,11 @@ const SEARCHABLE = 10;
 
 /**
  * @param {Map<string, Verb[]>} verbs
- * @param {{prompt: number | null, unavailable: Unavailable[], fold: boolean, search: Props}} offer
+ * @param {{prompt: number | null, unavailable: Unavailable[], fold: boolean, search: Props,
+ *   sent: number}} offer
  * @param {Choose} choose
  */
-export function verbMenu(verbs, { prompt, unavailable, fold, search }, choose) {
+export function verbMenu(verbs, { prompt, unavailable, fold, search, sent }, choose) {
   const all = [...verbs.values()];
   const { first, rest } = arrange(
     all.filter((forms) => forms.some(isKnown)),
@@ -47,7 +48,7 @@ export function verbMenu(verbs, { prompt, unavailable, fold, search }, choose) {
     rest.length > 0 &&
       h(
         'details.more',
-        null,
+        { key: sent },
         h('summary', null, `More: ${names(rest.map(([{ name }]) => name))}`),
         rest.length > SEARCHABLE &&
           h('input', { type: 'search', 'aria-label': 'Find', placeholder: 'Find', ...search }),

@@ -12,7 +12,8 @@ import { memberOf } from './people.js';
 /** @param {Session} session @returns {Setup} */
 export function sameSetup({ about, view }) {
   if (!about || !view) throw new Error('The table has not loaded yet.');
-  const { game, rules, options, pace, turn_ms } = about;
+  const { game, rules, pace, turn_ms } = about;
+  const options = { ...about.options, ...view.table.board?.changed_options };
   const { members, seat_cap, public: listed, room, guests, witnessed } = view.table;
   const bots = members.filter(({ seat, bot }) => bot && seat !== null).length;
   const settings = { game, options, pace, turn_ms, seat_cap, bots, public: listed };

@@ -41,7 +41,9 @@ export function sitInRoom(session, room, [main, other], asGuest) {
     return h(
       'div.row',
       null,
-      button(isolated(`${SITTING[main]} as ${member.name}`), () => sit(main), { class: 'primary' }),
+      button(isolated(`${SITTING[main]} as ${member.name}`), () => sit(main), {
+        class: 'primary named',
+      }),
       other && button(SITTING[other], () => sit(other), { class: 'link' }),
     );
   }

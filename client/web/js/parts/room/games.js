@@ -28,7 +28,7 @@ export function signed(points) {
 /** @param {Scene} scene @param {Page<PastGame>} page @param {string} [whose] Only their points are shown. */
 export function pastGames(scene, { total, rows }, whose) {
   const items = rows.map((game) => {
-    const title = titleOf(scene, game.game);
+    const title = game.title ?? titleOf(scene, game.game);
     const earned = game.points
       .filter(([name, points]) => (whose ? name === whose : points !== 0))
       .map(([name, points]) => `${name} ${signed(points)}`);
