@@ -65,7 +65,8 @@ pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
         None
     }
 
-    /// What a table with these options is called, if not by the game's title.
+    /// What a table with these options is called, if not by the game's title. A room records it, so
+    /// it must stay the same for a rules version.
     fn title(_options: &Options) -> Option<String> {
         None
     }

@@ -96,6 +96,8 @@ pub struct StandingRow {
 pub struct PastGame {
     pub table: TableCode,
     pub game: String,
+    /// The host's name for it.
+    pub title: Option<String>,
     pub at: u64,
     pub season: usize,
     pub played_out: bool,
@@ -261,6 +263,7 @@ impl Room {
         PastGame {
             table: game.result.table,
             game: text::safe(game.result.game.clone()),
+            title: game.result.title.clone().map(text::safe),
             at: game.at,
             season: game.season + 1,
             played_out: game.result.played_out,

@@ -23,8 +23,8 @@ impl Replica {
 impl State {
     /// The host's name for the game, or else its own.
     pub fn title(&self) -> String {
-        let Some((rules, options)) = &self.edition.game else { return self.charter().game.clone() };
-        (rules.title)(options).unwrap_or_else(|| rules.info().title.clone())
+        let Some((rules, _)) = &self.edition.game else { return self.charter().game.clone() };
+        self.given_title().unwrap_or_else(|| rules.info().title.clone())
     }
 
     pub fn about(&self) -> About {

@@ -16,6 +16,9 @@ const CLOCK_SKEW_MS: u64 = 60_000;
 pub struct GameResult {
     pub table: TableCode,
     pub game: String,
+    /// The host's name for the game, if they gave it one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     /// The hash of the table's last entry, which ties these points to its dice.
     pub last: Hash,
     /// False for a game that was aborted, closed or cut short. It counts for nothing.
@@ -77,6 +80,7 @@ impl Room {
         Some(GameResult {
             table: table.charter().table,
             game: table.charter().game.clone(),
+            title: table.given_title(),
             last: table.head(),
             played_out: outcome.is_played_out(),
             // A host who has given up their seat has still played.

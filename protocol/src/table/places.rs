@@ -4,6 +4,11 @@ use super::State;
 use crate::{MemberId, SeatSet};
 
 impl State {
+    /// The host's name for the game. A room records it too.
+    pub(crate) fn given_title(&self) -> Option<String> {
+        self.edition.game.as_ref().and_then(|(rules, options)| (rules.title)(options))
+    }
+
     /// Once the table has ended: best first, ties together, and every player exactly once.
     pub fn places(&self) -> Option<Vec<Vec<MemberId>>> {
         let winners: SeatSet = self.outcome()?.winners().iter().copied().collect();

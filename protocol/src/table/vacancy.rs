@@ -36,7 +36,14 @@ impl EntryBuilder<'_> {
             (self.state.seats_in_play(), self.state.bench().next().is_some());
         // A last opponent wins at once, unless somebody is ready to take the seat.
         let game_goes_on = in_play.without(seat).len() >= if has_bench { 1 } else { 2 };
-        if game_goes_on && in_play.contains(seat) && member == by && by != self.state.host {
+        // A host's prompt may never end.
+        let is_kept_open = has_bench || !self.state.is_run_by_host();
+        if game_goes_on
+            && is_kept_open
+            && in_play.contains(seat)
+            && member == by
+            && by != self.state.host
+        {
             self.emit(left);
             // The table waits out the deadline only for somebody on the bench.
             self.emit(Event::Missed { seat, away: !has_bench, overdue: true });

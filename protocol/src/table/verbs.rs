@@ -139,7 +139,7 @@ const DESCRIPTIONS: [Description; 31] = {
             Substitute,
             "substitute",
             Playing,
-            "Give a seat to a bot or to somebody on the bench.",
+            "Give a seat to a bot or to somebody on the bench, if its player agrees or is late.",
         )
         .confirm("Give the seat away? Its player cannot take it back."),
         host(Kick, "kick", Always, "Remove somebody from the table.")

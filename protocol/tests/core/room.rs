@@ -237,6 +237,7 @@ fn points(scheme: Scheme, ties: &[u32]) -> Vec<i64> {
     let game = GameResult {
         table: "01ABCDEFGH".parse().unwrap(),
         game: String::new(),
+        title: None,
         last: Hash::ZERO,
         played_out: true,
         host: Some(RoomMemberId(0)),

@@ -93,6 +93,10 @@ impl Reader<'_> {
     }
 
     fn sum(&mut self) -> Result<(), String> {
+        self.take(&["roll"]);
+        if self.is_die(1) {
+            self.take(&["a"]);
+        }
         let edge = self.edge();
         let has_dice = self.is_die(0) || (self.is_number(0) && self.is_die(1));
         let is_implied = edge.is_some() && !has_dice;

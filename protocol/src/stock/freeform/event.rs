@@ -159,6 +159,9 @@ pub(crate) enum Event {
     CounterDropped {
         name: String,
     },
+    WinnersNamed {
+        seats: Vec<SeatId>,
+    },
 }
 
 /// What the host sees before the players do.

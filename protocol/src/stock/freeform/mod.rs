@@ -122,7 +122,9 @@ impl Game for Freeform {
     }
 
     fn ranking(&self) -> Vec<SeatSet> {
-        [self.living].into_iter().chain(self.exits.iter().rev().copied()).collect()
+        let others = [self.living].into_iter().chain(self.exits.iter().rev().copied());
+        let tiers = [self.winners].into_iter().chain(others.map(|tied| tied - self.winners));
+        tiers.filter(|tied| !tied.is_empty()).collect()
     }
 
     fn fate(&self, seat: SeatId, _names: &Names) -> Option<String> {

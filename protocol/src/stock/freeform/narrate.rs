@@ -95,6 +95,7 @@ pub(super) fn event(event: &Event, names: &Names) -> Option<Sentence> {
         }
         Event::BattleDrawn { seats } => format!("{} cannot be parted: a draw.", list(seats)),
 
+        Event::WinnersNamed { .. } => return None,
         Event::CounterDropped { name } => format!("The table stops counting {name}."),
         Event::CounterAdded { counter } => {
             let Counter { name, start, shared, lethal } = Counter::parse(counter)?;

@@ -204,9 +204,15 @@ impl Theme {
 
 /// The host's own card, and then what the table will do for them. The board has the rest.
 pub(super) fn rules_card(options: &Options) -> Vec<Fact> {
-    let facts = [("Rules", "card"), ("Counters", "counters"), ("Deck", "deck")];
+    let facts = [
+        ("Rules", "card"),
+        ("Counters", "counters"),
+        ("Markers", "markers"),
+        ("Question", "question"),
+        ("Deck", "deck"),
+    ];
     let facts = facts.map(|(label, name)| Some(Fact::new(label, given(options, name)?)));
-    let battle = Fact::new("Battle", Theme::new(options).terms);
+    let battle = Fact::new("Battle at the start", Theme::new(options).terms);
     let judge = Fact::new("Judged by", "the host");
     facts.into_iter().flatten().chain([battle, judge]).collect()
 }

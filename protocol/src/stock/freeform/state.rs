@@ -19,6 +19,8 @@ pub(crate) struct Freeform {
     pub(super) present: SeatSet,
     /// Those who are out, in the order that they went.
     pub(super) exits: Vec<SeatSet>,
+    /// They share first place, whether they are in or out.
+    pub(super) winners: SeatSet,
     pub(super) fates: PerSeat<Option<String>>,
 
     pub(super) peek: Peek,
@@ -113,6 +115,7 @@ impl Freeform {
             living: fates.seats(),
             present: fates.seats(),
             exits: Vec::new(),
+            winners: SeatSet::EMPTY,
             fates,
             peek: theme.peek,
             automatic: theme.automatic,
@@ -243,6 +246,7 @@ impl Freeform {
                 let fate = format!("out in round {}{colon}{reason}", self.round);
                 self.put_out(set(seats), &fate, *tied);
             }
+            Event::WinnersNamed { seats } => self.winners = set(seats),
             Event::CameBack { seats } => {
                 self.living = self.living | set(seats);
                 seats.iter().for_each(|&seat| self.fates[seat] = None);

@@ -7,6 +7,7 @@ use crate::dice::notation::Dice;
 use crate::text;
 
 const LETHAL: &str = " (out at 0)";
+const FILLERS: &str = "each apiece everybody everyone has gets starts starting with at";
 /// A counter's name is a verb, so it cannot be one of these, which are given without hyphens.
 const VERBS: &str = "abort addbots addplayer alsoout answer ask askforchoice askfornumber \
     askforplayer askforroll autoreveal back backin battle battleall battlerules cancel cap consent \
@@ -42,6 +43,13 @@ pub(super) fn is_name(name: &str) -> bool {
         && name.chars().count() <= NAME_CHARS
 }
 
+/// `Everybody starts with 3 lives each` as `3 lives`.
+fn without_fillers(clause: &str) -> String {
+    let is_filler =
+        |word: &&str| FILLERS.split(' ').any(|filler| filler.eq_ignore_ascii_case(word));
+    clause.split(' ').filter(|word| !is_filler(word)).collect::<Vec<_>>().join(" ")
+}
+
 impl Counter {
     /// Whether a battle's terms mean this counter: `loser loses 1 life` takes from `lives`.
     pub fn answers_to(&self, word: &str) -> bool {
@@ -56,6 +64,7 @@ impl Counter {
             return None;
         }
         let rest = clause[..at.unwrap_or(clause.len())].trim_end_matches([' ', '(']);
+        let rest = &without_fillers(rest);
         let of_table = after(rest, &["table ", "shared "]);
         let rest = of_table.unwrap_or(rest);
         let links = [' ', '=', ':', '＝', '：'];
@@ -184,6 +193,12 @@ impl Phrase for Change {
     }
 
     fn check(&self) -> Result<(), String> {
+        if self.how == How::Take
+            && self.amount.count() == 0
+            && self.amount.sum().contains(['+', '-'])
+        {
+            return Err("That sum could be read in two ways. Give one number, such as -3.".into());
+        }
         Ok(())
     }
 }

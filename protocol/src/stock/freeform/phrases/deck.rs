@@ -80,19 +80,27 @@ fn has_loose_counts(typed: &str, items: &[String]) -> bool {
 
 /// From `rest villager` or `everybody else is a villager`.
 fn role_of_the_rest(item: &str) -> Option<&str> {
+    if let Some(role) = item.strip_suffix(" for the rest") {
+        return Some(role);
+    }
     let item = after(item, &["the ", "all "]).unwrap_or(item);
     let role = after(item, &["rest", "others", "everybody else", "everyone else"])?;
     let role = role.strip_prefix([' ', ':'])?.trim_start();
     Some(after(role, &["are ", "is a ", "is an ", "is ", "get ", "gets "]).unwrap_or(role))
 }
 
-/// Such as `2 wolf`, `two wolves`, `2x wolf` or `wolf x2`. The `7 of hearts` is one card.
+/// Such as `2 wolf`, `two wolves`, `wolf x2` or `wolf: 2`. The `7 of hearts` is one card.
 fn copies(item: &str) -> (u32, String) {
     let number = |word: &str| {
         text::spelled_number(word).or(text::plain(word).trim_matches(['x', 'X', '×']).parse().ok())
     };
     let leading = item.split_once(' ').filter(|(_, card)| !card.starts_with("of "));
-    let trailing = item.rsplit_once(' ').filter(|(_, word)| word.starts_with(['x', 'X', '×']));
+    let trailing = item.rsplit_once(' ').and_then(|(card, word)| match card.strip_suffix(':') {
+        Some(card) => Some((card, word)),
+        None => {
+            word.starts_with(['x', 'X', '×', '(']).then(|| (card, word.trim_matches(['(', ')'])))
+        }
+    });
     let mut readings = leading.into_iter().chain(trailing.map(|(card, word)| (word, card)));
     let counted = readings.find_map(|(word, card)| {
         Some((number(word)?, after(card, &["x ", "× "]).unwrap_or(card).into()))
@@ -123,7 +131,9 @@ impl Phrase for Deck {
     }
 
     fn typed(typed: &str) -> Result<Self, String> {
-        if let Some(numbers) = numbers(typed) {
+        if let Some(numbers) =
+            numbers(after(typed, &["numbers from ", "numbers "]).unwrap_or(typed))
+        {
             return Ok(numbers);
         }
         let dice = Dice::typed_amount(after(typed, &["each "]).unwrap_or(typed));

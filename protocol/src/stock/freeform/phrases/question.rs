@@ -65,6 +65,16 @@ impl Question {
     fn of_choices(text: &str, list: &str) -> Result<Self, String> {
         let list = list.trim_end_matches(['?', '？']).replace(", or ", ", ").replace(" or ", ", ");
         let mut choices = text::read_list(&list)?;
+        // `Pick one` is no list, though `A B C` is.
+        let is_a_word = |choice: &String| choice.chars().filter(|c| c.is_alphabetic()).count() > 1;
+        if choices.len() > 1
+            && choices.join(" ") == text::one_line(&list)
+            && choices.iter().any(is_a_word)
+        {
+            return Err(
+                "Put the choices last, with commas between, as in Which door? red, blue.".into()
+            );
+        }
         for choice in choices.iter_mut().filter(|choice| choice.contains(',')) {
             let refusal =
                 |_| format!("{} holds a comma, which no choice can.", text::quote(choice));

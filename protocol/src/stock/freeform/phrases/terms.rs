@@ -111,7 +111,8 @@ impl Terms {
 /// A typed clause in its recorded spelling.
 fn respell(typed: &str) -> Result<String, String> {
     let plain = text::plain(typed).to_ascii_lowercase();
-    let is_filler = |word: &&str| ["the", "is", "goes", "roll", "in", "their"].contains(word);
+    let is_filler =
+        |word: &&str| ["the", "is", "goes", "both", "roll", "in", "their"].contains(word);
     let words: Vec<&str> =
         plain.trim_end_matches('.').split(' ').filter(|word| !is_filler(word)).collect();
     Ok(match words[..] {
@@ -121,12 +122,20 @@ fn respell(typed: &str) -> Result<String, String> {
         ["high" | "higher" | "highest", ..] if words[1..].iter().all(|word| *word == "wins") => {
             "highest wins".into()
         }
-        ["best", "of", bouts] => format!("best of {}", text::read_number(bouts)?),
-        ["win", "by", margin] => format!("win by {}", text::read_number(margin)?),
-        ["out"] | ["loser", "out" | "eliminated"] => "loser out".into(),
+        ["best", "of", bouts] | ["best", _, "of", bouts] | ["best", _, "out", "of", bouts] => {
+            format!("best of {}", number(bouts)?)
+        }
+        ["first", "to", wins] | ["first", "to", wins, "wins"] => {
+            format!("best of {}", number(wins)?.saturating_mul(2).saturating_sub(1))
+        }
+        ["win", "by", margin] => format!("win by {}", number(margin)?),
+        ["out"] | ["loser", "out" | "eliminated" | "dies"] | ["loser", "gets", "eliminated"] => {
+            "loser out".into()
+        }
         ["loser", "stays"] | ["loser", "loses", "nothing"] => "loser stays".into(),
         ["loser", "gets", _, ..] => format!("loser gets {}", words[2..].join("-")),
-        ["loser", "loses", ..] | ["winner", "takes", ..] => {
+        ["loser", "loses", ..] | ["winner", "takes" | "steals", ..] => {
+            let who = if words[0] == "loser" { "loser loses" } else { "winner takes" };
             let stake = (3..words.len()).rev().find_map(|at| {
                 let loss = match words[2..at].join(" ").as_str() {
                     "a" | "an" | "one" => "1".into(),
@@ -134,16 +143,21 @@ fn respell(typed: &str) -> Result<String, String> {
                     "all" => "all".into(),
                     other => amount(other)?.to_string(),
                 };
-                Some(format!("{} {loss} {}", words[..2].join(" "), words[at..].join("-")))
+                Some(format!("{who} {loss} {}", words[at..].join("-")))
             });
             stake.ok_or("Say how much, and of which counter, as in loser loses 1 life.")?
         }
+        ["loser" | "winner" | "best" | "first", _, ..] => return Err(unknown(typed)),
         _ => {
             let sides = words.split(|word| ["vs", "vs.", "v", "against"].contains(word));
             let sides = sides.map(|side| respell_side(&side.join(" ")));
             sides.collect::<Result<Vec<_>, _>>()?.join(" vs ")
         }
     })
+}
+
+fn number(typed: &str) -> Result<i64, String> {
+    text::spelled_number(typed).map_or_else(|| text::read_number(typed), |number| Ok(number.into()))
 }
 
 fn respell_side(typed: &str) -> Result<String, String> {

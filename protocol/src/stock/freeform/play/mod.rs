@@ -82,7 +82,11 @@ fn end(turn: &mut Turn, named: SeatSet) {
             return turn.ask();
         }
     }
+    for seat in turn.living.filter(|seat| turn.has_left(seat)) {
+        turn.emit(Event::Left { seat });
+    }
     deals::show(turn, |_| true);
+    turn.emit(Event::WinnersNamed { seats: winners.to_vec() });
     turn.end(match winners {
         SeatSet::EMPTY if turn.living.is_empty() => Outcome::NoSurvivors,
         SeatSet::EMPTY => Outcome::Draw,

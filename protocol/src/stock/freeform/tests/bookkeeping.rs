@@ -81,6 +81,7 @@ fn teams_are_drawn_or_chosen_and_can_win() {
     assert_eq!(team.to_vec(), ["Bob", "Cy", "Di"].map(|who| table.seat(who)));
     table.play("Host", "out Bob").play("Host", "winning-team red");
     assert_eq!(table.winners(), "Bob Cy Di");
+    assert_eq!(table.placings(), "Bob Cy Di > Ann");
 }
 
 #[test]

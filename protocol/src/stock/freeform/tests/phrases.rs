@@ -16,6 +16,7 @@ fn phrases_are_read_as_people_write_them() {
         ("points\ntable pot=５", "points = 0, table pot = 5"),
         ("gold 1,000,lives 3,2 keys", "gold = 1000, lives = 3, keys = 2"),
         ("gems = 1-6, keys = 6-1, odd = 2-6+1d4", "gems = 1d6, keys = 6-1, odd = 2..6+1d4"),
+        ("3 lives each, Score starts at 0", "lives = 3, Score = 0"),
         ("12,500 gold, table pot 1 000", "gold = 12500, table pot = 1000"),
     ]);
     reads::<Terms>(&[
@@ -25,6 +26,8 @@ fn phrases_are_read_as_people_write_them() {
         ),
         ("d[Army] vs 100, winner takes all army", "d(army) vs 1d100, winner takes all army"),
         ("d(HP)", "d(hp)"),
+        ("Both roll a d20, best 2 out of 3, loser dies", "1d20, best of 3, loser out"),
+        ("first to three, winner steals 2 gold", "best of 5, winner takes 2 gold"),
         ("loser loses 1-6 gold", "loser loses 1d6 gold"),
         ("win by 1,000,winner takes 2,500 gold", "win by 1000, winner takes 2500 gold"),
         ("loser loses 5 HP", "loser loses 5 hp"),
@@ -37,6 +40,9 @@ fn phrases_are_read_as_people_write_them() {
         ("Two wolves, seven of hearts", "2x wolves, 1x seven of hearts"),
         ("1 wolf, the rest are villagers", "1x wolf, rest villagers"),
         ("restorer, everyone else is a villager", "1x restorer, rest villager"),
+        ("Mafia: 1, Town: 2", "1x Mafia, 2x Town"),
+        ("wolf (2), villagers for the rest", "2x wolf, rest villagers"),
+        ("numbers 1-100", "1..100"),
         ("1-6 seat", "1..6 # seat"),
         ("1 to 1 000 #lot number", "1..1000 # lot number"),
         ("1-6 + 2", "each 1d6+2"),
@@ -67,6 +73,12 @@ fn phrases_are_read_as_people_write_them() {
     assert!(Deck::read("2 wolves 1 seer rest villager").unwrap_err().contains("Put commas"));
     assert_eq!(Question::read_choices("Bid? 1,000 or 2,500").unwrap(), "Bid? [1000, 2500]");
     assert!(Question::read_choices("Who? Lee, Jo; Day, Al").unwrap_err().contains("holds a comma"));
+    for no_list in ["Red or blue? Pick one", "Which door (red/blue)?", "Describe it [one word]"] {
+        assert!(Question::read_choices(no_list).unwrap_err().contains("with commas"));
+    }
+    assert_eq!(Question::read_choices("Door? A B C").unwrap(), "Door? [A, B, C]");
+    assert!(Change::read("-5+2").unwrap_err().contains("two ways"));
+    assert!(Terms::read("winner gets 1 gold").unwrap_err().contains("a battle's terms"));
     assert!(Terms::read("lowest wins, highest wins").unwrap_err().contains("once"));
 }
 

@@ -37,10 +37,20 @@ fn its_host_never_holds_a_seat() {
 #[test]
 fn those_who_leave_are_out_and_cannot_win() {
     let mut table = table("Ann Bob Cy", "");
-    table.play("Ann", "leave").play("Host", "winner Ann").assert_said("cannot win");
+    table.bench("Di").play("Ann", "leave").play("Host", "winner Ann").assert_said("cannot win");
     assert_eq!(table.alive(), "Bob Cy");
     table.play("Host", "kick Bob").play("Host", "kick Cy");
     assert_eq!(table.outcome(), Some(&Outcome::NoSurvivors));
+}
+
+#[test]
+fn a_leaver_is_placed_by_when_they_left_unless_a_substitute_might_have_come() {
+    let mut alone = table("Ann Bob Cy", "");
+    alone.play("Cy", "leave").play("Host", "out Bob").play("Host", "survivors-win");
+    assert_eq!(alone.placings(), "Ann > Bob > Cy");
+    let mut benched = table("Ann Bob Cy", "");
+    benched.bench("Di").play("Cy", "leave").play("Host", "winner Ann");
+    assert_eq!(benched.placings(), "Ann > Bob > Cy");
 }
 
 #[test]
