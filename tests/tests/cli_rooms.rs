@@ -279,3 +279,56 @@ fn a_rematch_keeps_the_webhook() {
     let notice = BufReader::new(request).split(b'}').next().unwrap().unwrap();
     assert!(String::from_utf8_lossy(&notice).contains(&next));
 }
+
+#[test]
+fn a_ban_does_not_guess_where_a_name_ends() {
+    let server = Server::start();
+    let (owner, room) = club(&server);
+    let _members = ["Mary", "Mary Jane"].map(|name| member(&server, &room, name));
+    owner.run(&format!("room ban {room} Mary Jane keeps spamming")).exits(2).says("quotation");
+    owner.run(&format!("room ban {room} 'Mary Jane' keeps spamming")).ok().says("Mary Jane is");
+    owner.run(&format!("room ban {room} Mary 'Jane told on her'")).ok().says("Mary is");
+}
+
+#[test]
+fn a_new_key_takes_no_second_seat() {
+    let server = Server::start();
+    let (owner, room) = club(&server);
+    let (table, phone) = (owner.create(&format!("swarm --room {room}")), server.person());
+    member(&server, &room, "Ann").run(&format!("join {table}")).ok();
+    let restored = text(&owner.json(&format!("room restore {room} Ann"))["link"]);
+    phone.run(&format!("adopt {restored}")).ok();
+    phone.run(&format!("room rename {room} Annie")).ok();
+    phone.run(&format!("join {table}")).exits(1).says("earlier key");
+    owner.run(&format!("host {table} kick Ann")).ok();
+    phone.run(&format!("join {table}")).ok();
+}
+
+#[test]
+fn a_named_game_keeps_its_name_and_its_guest_and_host_type_none_again() {
+    let server = Server::start();
+    let (owner, room) = club(&server);
+    let table = owner.create(&format!("freeform --room {room} --guests --set 'name=Sudden Death'"));
+    let guest = server.person().join(&table, "Gus");
+    owner.run(&format!("host {table} abort")).ok();
+    owner.run(&format!("room games {room}")).ok().says("Sudden Death");
+    let next = text(&owner.json(&format!("rematch {table} swarm"))["table"]);
+    guest.run(&format!("rematch {table}")).ok().says("You are Gus");
+    let mut terminal = owner.spawn(&format!("play {next}"));
+    terminal.wait_for("Gus joins.");
+    terminal.type_line("/join");
+    terminal.wait_for("Olga joins.");
+}
+
+#[test]
+fn a_members_witness_of_another_name_is_found_again_without_it() {
+    let server = Server::start();
+    let (owner, room) = club(&server);
+    let table = owner.create(&format!("swarm --room {room} --witnessed"));
+    let ann = member(&server, &room, "Ann");
+    ann.spawn(&format!("witness {table} --name Wit")).wait_for("Wit is witnessing");
+    ann.spawn(&format!("witness {table}")).wait_for("Wit is witnessing");
+    assert_eq!(strings(&owner.status(&table)["witnesses"]), ["Wit"]);
+    ann.run(&format!("notify {table} --mention 42")).ok();
+    ann.run("tables").ok().says("Wit");
+}

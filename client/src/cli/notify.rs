@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::args::Notify;
 use super::{Context, Outcome, lobby};
-use crate::{Role, Session};
+use crate::Session;
 
 /// Discord takes the thread from the URL's query.
 fn in_thread(webhook: &str, thread: u64) -> Option<String> {
@@ -77,7 +77,9 @@ pub(super) async fn notify(context: &Context, args: Notify) -> Outcome {
         }
         context.print(&json!({ "table": session.about().table, "done": done }), done.clone())
     };
-    context.looking_at(&args.table.link, Role::Own, work).await
+    let has_place = |session: &Session| session.view().you.is_some();
+    let role = super::witness::own_or_apart(context, &args.table.link, has_place).await?;
+    context.looking_at(&args.table.link, role, work).await
 }
 
 #[cfg(test)]

@@ -54,9 +54,10 @@ pub(super) async fn onward(context: &Context, session: &mut Session) -> Result<O
             "You had no seat. To witness the rematch: {witness}"
         )));
     }
+    let is_known = next.is_in_room && super::room::own_name(context, session).await?.is_some();
     Ok(Onward {
         link,
-        name: own_name(session).filter(|_| !next.is_in_room).map(String::from),
+        name: own_name(session).filter(|_| !is_known).map(String::from),
         plays: !is_host || own_name(session).is_some(),
         witness: next.witnessed && session.is_witnessing(),
     })
@@ -73,6 +74,7 @@ pub(super) fn setup_like(session: &Session) -> Setup {
         bots: table.players().filter(|player| player.bot).count() as u8,
         public: table.public,
     });
+    setup.settings.options.extend(table.board.iter().flat_map(|it| it.changed_options.clone()));
     // The options are those of this version.
     (setup.rules, setup.room, setup.guests) = (Some(about.rules), table.room, table.guests);
     setup.witnessed = table.witnessed;

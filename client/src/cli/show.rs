@@ -176,7 +176,11 @@ pub(super) fn question(view: &View, now: Option<u64>) -> Vec<String> {
     }
     let left = now.and_then(|now| view.table.time_left_ms(now));
     let left = left.map(|ms| format!(", {} left", time_left(ms))).unwrap_or_default();
-    let whose = if you.your_move { "Your move" } else { "You may still move" };
+    let whose = match you.your_move {
+        true => "Your move",
+        false if view.table.hold.is_some() => "Once the witnesses have answered",
+        false => "You may still move",
+    };
     lines.push(format!("{whose} (prompt {}{left}): {}", you.prompt, one_line(&question.question)));
     lines.extend(columns("  ", verbs(view, &question.verbs)));
     // A usage spells out a few words, but not the names or numbers that will do.

@@ -153,7 +153,10 @@ struct Row {
 
 async fn look_in(context: &Context, home: &Home, known: &KnownTable) -> Result<Row, Failure> {
     let (games, KnownTable { server, table, .. }) = (&context.games, known);
-    let look = |server| Session::begin(home, games, server, *table, Role::Own, Manner::BRIEF_LOOK);
+    let apart = home.witness_apart(*table)?.filter(|_| known.credentials.is_none());
+    let role = apart.map_or(Role::Own, Role::Bot);
+    let look =
+        |server| Session::begin(home, games, server, *table, role.clone(), Manner::BRIEF_LOOK);
     let session = match (look(server).await, context.given_server()) {
         (Err(gone @ Error::Unreachable { .. }), Some(moved)) if moved != server => {
             look(moved).await.map_err(|error| if is_not_found(&error) { gone } else { error })?
@@ -188,7 +191,10 @@ async fn look_in(context: &Context, home: &Home, known: &KnownTable) -> Result<R
 pub(super) async fn own_tables(context: &Context, all: bool) -> Outcome {
     let home = context.home()?;
     let mut known = home.tables()?;
-    known.retain(|known| all || (known.credentials.is_some() && !known.finished));
+    let has_place = |known: &KnownTable| {
+        known.credentials.is_some() || home.witness_apart(known.table).is_ok_and(|it| it.is_some())
+    };
+    known.retain(|known| all || (!known.finished && has_place(known)));
     let looks = stream::iter(&known).map(|known| look_in(context, &home, known));
     let looked: Vec<_> = looks.buffered(AT_ONCE).collect().await;
     // One server that is gone for good must not make this fail for ever.

@@ -44,6 +44,14 @@ impl Home {
         Ok(known.is_some_and(|known| self.witness_path(known.server_key, table, ".json").exists()))
     }
 
+    /// The folded name of a witness that this home runs there as a member of its own.
+    pub(crate) fn witness_apart(&self, table: TableCode) -> Result<Option<String>, Error> {
+        let Some(known) = self.table(table)? else { return Ok(None) };
+        let path = self.witness_path(known.server_key, table, ".json");
+        let kept: Seeds = files::read(&path)?.unwrap_or_default();
+        Ok(kept.seeds.into_keys().find(|name| known.bots.contains_key(name)))
+    }
+
     fn witness_path(&self, server_key: PublicKey, table: TableCode, ending: &str) -> PathBuf {
         self.folder.join("witnessing").join(format!("{table}-{server_key}{ending}"))
     }

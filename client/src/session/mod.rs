@@ -43,6 +43,8 @@ pub struct Session {
     duty: Option<Duty>,
     /// The witness whose seed the home has been searched for.
     sought: Option<MemberId>,
+    /// What to sit down as, if no name is typed.
+    pub(crate) usual_name: Option<String>,
 }
 
 impl Session {
@@ -89,8 +91,15 @@ impl Session {
             viewer.token.filter(|&token| is_holder || known.is_some_and(|it| it.has(token)));
         let follower =
             Follower::read_history(subscription, files, games, viewer, owner, manner).await?;
-        let mut session =
-            Self { follower, seat, is_looking, gives_shares, duty: None, sought: None };
+        let mut session = Self {
+            follower,
+            seat,
+            is_looking,
+            gives_shares,
+            duty: None,
+            sought: None,
+            usual_name: None,
+        };
         session.seat.find_room_seat(session.follower.story.state())?;
         session.settle()?;
         session.follower.catch_up().await?;
@@ -161,7 +170,7 @@ impl Session {
 
     /// Does whatever has become due.
     fn settle(&mut self) -> Result<(), Error> {
-        let Self { follower, seat, is_looking, gives_shares, duty, sought } = self;
+        let Self { follower, seat, is_looking, gives_shares, duty, sought, .. } = self;
         let mut settle = || {
             let replies = std::mem::take(&mut follower.replies);
             duty.iter_mut().for_each(|duty| duty.note(&replies));

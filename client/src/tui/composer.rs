@@ -214,7 +214,7 @@ impl Composer {
         }
         let typed = self.line.text().trim();
         let is_whole = match slash::read(view, typed) {
-            Some(Ok(Request::Join(name))) => !name.is_empty(),
+            Some(Ok(Request::Join(name))) => !name.is_empty() || view.table.room.is_some(),
             Some(read) => read.is_ok(),
             None => view.parse_with_post(typed).is_ok_and(|(read, text)| {
                 let has_post = text.is_some() || !self.post.is_empty();

@@ -115,7 +115,10 @@ impl Outgoing {
                 session.act(Play::words(&*typed).prompt(*prompt).post(&*post))?
             }
             Request::Say { to, text } => session.say(*to, text)?,
-            Request::Join(name) => session.join(name)?,
+            Request::Join(name) => {
+                let usual = session.usual_name.clone().filter(|_| name.is_empty());
+                session.join(usual.as_ref().unwrap_or(name))?
+            }
             Request::Witness => session.witness("")?,
             Request::ActFor(proxy) => {
                 self.last = None;

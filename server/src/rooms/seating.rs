@@ -4,7 +4,7 @@ use rollbook_protocol::game::Arg;
 use rollbook_protocol::record::{Action, Charter};
 use rollbook_protocol::room::{Role, Room};
 use rollbook_protocol::table::{Draft, State, TableVerb};
-use rollbook_protocol::{MemberId, Name, Refusal, RefusalKind, RoomCode};
+use rollbook_protocol::{MemberId, Name, PublicKey, Refusal, RefusalKind, RoomCode};
 
 use super::Rooms;
 use super::results::TIME_TO_CREATE_MS;
@@ -17,6 +17,29 @@ fn is_owner(room: &Room, table: &State, member: Option<MemberId>) -> bool {
     let key = member.and_then(|member| table.member(member)?.first_key);
     let acting = key.and_then(|key| room.members().acting_with(&key).ok());
     acting.is_some_and(|id| room.members()[id].role == Role::Owner)
+}
+
+/// A new key does not open a seat that an earlier one took, and must not take a second.
+fn check_no_earlier_place(
+    room: &Room,
+    table: &State,
+    by: Option<MemberId>,
+    key: PublicKey,
+) -> Result<(), Refusal> {
+    let Some(member) = room.members().once_with(&key) else { return Ok(()) };
+    let is_earlier = |id: MemberId| {
+        Some(id) != by
+            && room.member_at(table, id) == Some(member)
+            && table.member(id).is_some_and(|place| place.first_key != Some(key))
+    };
+    if table.players().into_iter().any(is_earlier) {
+        return forbidden(
+            "You have a seat here under your earlier key, and only the device or link that had \
+             that key can use it. Without them, the host can kick it in the lobby, so that you can \
+             join again, or later give it to a substitute.",
+        );
+    }
+    Ok(())
 }
 
 impl Rooms {
@@ -52,7 +75,8 @@ impl Rooms {
                     }
                     None => credential.key,
                 };
-                fold.room.check_seat(name, key.as_ref(), table.admits_guests())
+                fold.room.check_seat(name, key.as_ref(), table.admits_guests())?;
+                key.map_or(Ok(()), |key| check_no_earlier_place(&fold.room, table, draft.by, key))
             }
             // Anybody may witness, but not under a member's name.
             Action::Witness { name, credential, .. } if draft.by.is_none() => {

@@ -66,6 +66,9 @@ async fn arrive(context: &Context, session: &mut Session, place: &Onward) -> Res
         })?;
         lobby::take_place(session, &name, false).await?;
     }
+    if session.view().table.phase == Phase::Lobby && !place.plays {
+        session.usual_name = room::own_name(context, session).await.ok().flatten();
+    }
     if place.witness {
         lobby::also_witness(context, session).await?;
     }

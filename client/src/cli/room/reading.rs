@@ -89,7 +89,12 @@ fn game_row(game: &PastGame) -> Vec<String> {
         None => format!("won by {}", text::list(winners.map(|it| it.name.as_str()), "and")),
     };
     let lost = if game.lost { " (the server no longer has its record)" } else { "" };
-    vec![game.table.to_string(), day(game.at), game.game.clone(), result + lost]
+    vec![
+        game.table.to_string(),
+        day(game.at),
+        game.title.as_ref().unwrap_or(&game.game).clone(),
+        result + lost,
+    ]
 }
 
 fn section(heading: &str, rows: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {

@@ -10,7 +10,10 @@ use super::args::{Entry, Hosting, Member, RoleName, Running};
 use super::own::print_secret_link;
 use super::{in_room, key, tables};
 use crate::cli::{Context, Failure, Outcome, rematch};
-use crate::{RoomClient, RoomLink, Session, random};
+use crate::{Error, RoomClient, RoomLink, Session, random};
+
+/// How many words of a reason could still be part of a name.
+const NAME_WORDS: usize = 3;
 
 impl Running {
     fn link(&self) -> &RoomLink {
@@ -53,6 +56,30 @@ async fn find(client: &mut RoomClient, typed: Member) -> Result<(RoomMemberId, N
     let query = RoomQuery { member: Some(typed.name), take: Some(0), ..RoomQuery::default() };
     let found = client.view(query).await?.member.map(|found| (found.member.id, found.member.name));
     found.ok_or_else(|| Failure::refused("The room has no such member."))
+}
+
+/// `Mary Jane spams` must not ban Mary.
+async fn check_name_ends(
+    client: &mut RoomClient,
+    typed: &Member,
+    reason: &[String],
+) -> Result<(), Failure> {
+    let mut name = typed.name.clone();
+    for word in reason.iter().take(NAME_WORDS) {
+        name = format!("{name} {word}");
+        let query = RoomQuery { member: Some(name.clone()), take: Some(0), ..RoomQuery::default() };
+        match client.view(query).await {
+            Err(Error::Refused(_)) => {}
+            found => {
+                found?;
+                return Err(Failure::usage(format!(
+                    "{} is a member's name too. Put quotation marks around the name, and around the reason.",
+                    text::quote(&name)
+                )));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// With the sentence that confirms it. `fresh` is for an action that gives somebody a key.
@@ -103,6 +130,7 @@ async fn action(
         }
         Running::Uninvite(_) => (Action::Uninvite, "No earlier invitation works now.".into()),
         Running::Ban { member, reason } => {
+            check_name_ends(client, &member, &reason.words).await?;
             let (member, name) = find(client, member).await?;
             (Action::Ban { member, reason: line(&reason.words) }, format!("{name} is banned."))
         }

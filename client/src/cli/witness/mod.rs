@@ -45,7 +45,9 @@ async fn serve_when_reachable(context: &Context, link: &Link, name: Option<&str>
 /// The home's owner witnesses, unless they go by another name there. That name is then a member
 /// of its own, as a bot is.
 async fn role(context: &Context, link: &Link, name: Option<&str>) -> Result<Role, Failure> {
-    let Some(name) = name else { return Ok(Role::Own) };
+    let Some(name) = name else {
+        return own_or_apart(context, link, is_witness).await;
+    };
     let is_owner = async |session: &mut Session| {
         let own = match lobby::own_member(session) {
             Some(own) => Some(own.name.to_string()),
@@ -57,6 +59,23 @@ async fn role(context: &Context, link: &Link, name: Option<&str>) -> Result<Role
     let is_apart = known.is_some_and(|known| known.bots.contains_key(&text::fold(name)));
     let own = !is_apart && context.looking_at(link, Role::Own, is_owner).await?;
     Ok(if own { Role::Own } else { Role::Bot(name.into()) })
+}
+
+fn is_witness(session: &Session) -> bool {
+    let view = session.view();
+    view.you.as_ref().is_some_and(|you| view.table.witnesses.contains(&you.member))
+}
+
+/// The home's owner if `will_do` says so, and otherwise any witness that it runs under another name.
+pub(super) async fn own_or_apart(
+    context: &Context,
+    link: &Link,
+    will_do: fn(&Session) -> bool,
+) -> Result<Role, Failure> {
+    let Some(apart) = context.home()?.witness_apart(link.table)? else { return Ok(Role::Own) };
+    let look = async |session: &mut Session| Ok(will_do(session));
+    let is_own = context.looking_at(link, Role::Own, look).await?;
+    Ok(if is_own { Role::Own } else { Role::Bot(apart) })
 }
 
 async fn serve(context: &Context, link: &Link, name: Option<&str>) -> Outcome {
