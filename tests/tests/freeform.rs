@@ -113,3 +113,12 @@ fn hidden_type() {
     evening.say("winner").says("role is shown");
     assert_eq!(evening.audit()[0][0], NAMES[living[0]]);
 }
+
+#[test]
+fn the_echo_of_a_question_that_begins_with_a_name_is_still_for_everybody() {
+    let evening = Evening::of("avoidance");
+    let echo = "ask-for-number everybody: Ann: how old? [1..10]";
+    evening.say("ask-for-number 1-10 Ann: how old?").says(echo).says("asks everybody");
+    evening.say("cancel");
+    evening.say(echo).says("asks everybody: Ann: how old?");
+}

@@ -22,18 +22,22 @@ pub fn passes_for(name: &str, title: &str) -> bool {
     })
 }
 
-/// With other scripts' letters as the Latin ones that they resemble. ASCII is left alone, or `Ian`
-/// would be `lan`.
+/// With Greek and Cyrillic letters as the Latin ones that they resemble. Unicode's skeletons go
+/// further, and would merge letters that a script's own readers tell apart.
 fn latin_look(name: &str) -> String {
     let mut look = String::new();
     for c in name.chars() {
-        if c.is_ascii() {
+        if !('\u{370}'..'\u{530}').contains(&c) {
             look.push(c);
             continue;
         }
         let skeleton: String = unicode_security::skeleton(c.encode_utf8(&mut [0; 4])).collect();
         // The skeleton of every capital I is an l.
-        look += if skeleton == "l" && c.is_uppercase() { "I" } else { &skeleton };
+        match skeleton.as_str() {
+            "l" if c.is_uppercase() => look.push('I'),
+            latin if latin.starts_with(|c: char| c.is_ascii_alphabetic()) => look += latin,
+            _ => look.push(c),
+        }
     }
     fold(&look)
 }

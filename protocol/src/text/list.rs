@@ -25,7 +25,7 @@ pub(crate) fn read_list_among(typed: &str, names: &[&str]) -> Result<Vec<String>
     let names: Vec<String> = names.iter().map(|name| fold(name)).collect();
     let items = match rows.as_slice() {
         [] => Vec::new(),
-        [line] if tells_of_a_range(line) => {
+        [line] if tells_of_a_range(line) && !line.contains(", ") => {
             return Err("That is a range, and not a list. To draw a number, use roll 1-10.".into());
         }
         [line] => Span::of(sentence(line))?.items(&names)?,
@@ -203,7 +203,8 @@ impl Span {
     fn items(mut self, names: &[String]) -> Result<Vec<Self>, String> {
         let words: Vec<&str> = self.shape.split(' ').collect();
         if let [count, link @ ("from" | "of"), rest @ ..] = words.as_slice()
-            && (is_digits(count) || spelled_number(count).is_some())
+            && (is_digits(count)
+                || (spelled_number(count).is_some() && self.text.starts_with(count)))
             && !rest.contains(link)
         {
             return Err(format!("{} begins with a count. Give only the list.", quote(&self.text)));
@@ -221,10 +222,14 @@ impl Span {
         if let Some((heading, rest)) = self.shape.split_once(": ")
             && !rest.contains(':')
             && !heading.contains(',')
+            && heading != "rest"
+            && !rest.starts_with(|c: char| c.is_ascii_digit())
             && !names.iter().any(|name| name.contains(':'))
         {
             let heading = quote(&self.text[..heading.len()]);
-            return Err(format!("{heading} could be a heading. Give only the list."));
+            return Err(format!(
+                "{heading} could be a heading. Give only the list, or put quotation marks around that item."
+            ));
         }
         if let Some(parts) = several(self.split(&COMMAS)) {
             return self.with_last(parts, names);

@@ -71,6 +71,8 @@ fn a_list_is_read_as_people_type_and_paste_it() {
         ("fish and chips¦pie", &["fish and chips or pie", "fish and chips, pie"]),
         ("Cy¦Tom and Jerry", &["Cy, Tom and Jerry"]),
         ("axe (big, red)¦O'Neil's bow", &["axe (big, red), O'Neil's bow"]),
+        ("Two of Hearts¦Ace", &["Two of Hearts, Ace"]),
+        ("under 5¦between 5 and 10", &["under 5, \"between 5 and 10\""]),
         ("2 of hearts¦3 of clubs", &["2 of hearts, 3 of clubs"]),
         ("the \"Kid\"¦6\" nail", &["\"the \"\"Kid\"\"\",6\" nail"]),
     ] {

@@ -82,6 +82,18 @@ async fn a_rematch_button_opens_its_own_game_however_many_have_followed() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_rematch_keeps_the_counters_that_were_added_and_dropped_in_play() {
+    let chat = Chat::start(FETCHING).await;
+    let table = chat.open("freeform counters=lives", &["Ann"]).await;
+    for words in ["start", "drop-counter lives", "counter gold 5", "winner Ann"] {
+        chat.play(HOST, words).await;
+    }
+    chat.hears(&format!("{}/transcript", table.table)).await;
+    says(&chat.tell(HOST, "rematch").await, "You are the host");
+    says(&chat.tell("Ann", "rules").await, "Counters: gold = 5 ");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn the_other_stock_games_are_played_by_their_buttons() {
     let (chat, players) = (Chat::start(PUSHING).await, ["Ann", "Bob", "Cy", "Di"]);
     for game in ["hunger-games", "swarm", "team-war"] {

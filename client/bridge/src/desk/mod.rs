@@ -27,7 +27,7 @@ use crate::room::Room;
 use crate::store::Shelf;
 use crate::table::{Answer, Errand, Handle, Kept, Shared, Task, first_word};
 use crate::wording::presses::Press;
-use crate::wording::{command, help, joined, link, one, plain, shorten, standings, text as words};
+use crate::wording::{command, help, joined, link, one, plain, standings, text as words};
 
 const TABLES_A_CHANNEL: usize = 10;
 /// How many requests' ids are remembered. An older move is still known by the table's record.
@@ -241,7 +241,14 @@ impl Desk {
             several => {
                 let ways = several.iter().map(|table| {
                     let title = words(format!(" for {}", table.glance().title));
-                    vec![command(format!("@{} {}", table.code, shorten(typed, 60))), title]
+                    vec![
+                        command(format!(
+                            "@{} {}",
+                            table.code,
+                            if typed.len() <= 60 { typed } else { &word }
+                        )),
+                        title,
+                    ]
                 });
                 return Ok(one([vec![words("Say which table: ")], joined(ways, ", ")].concat()));
             }

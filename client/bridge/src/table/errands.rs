@@ -257,7 +257,8 @@ impl Table {
                 // A host with no seat has no name at the table.
                 let is_host = host.is_some_and(|host| fold(&host.account.name) == fold(name));
                 let to = match view.table.find_member(name) {
-                    Err(_) if is_host => self.follower.state().host(),
+                    Ok(player) if fold(player.name.as_str()) == fold(name) => player.id,
+                    _ if is_host => self.follower.state().host(),
                     found => found?.id,
                 };
                 (Channel::Private(to), words)

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rollbook_client::{Credentials, Error};
+use rollbook_protocol::game::Board;
 use rollbook_protocol::record::Signer;
 use rollbook_protocol::wire::{Create, Open, Setup};
 use rollbook_protocol::{InputId, SeatId, TableCode};
@@ -92,8 +93,11 @@ impl Kept {
         }
     }
 
-    pub fn save_for_rematch(&self, context: &Context) -> Result<(), Error> {
-        rematch::remember(context, &self.channel, self.code, &self.setup)
+    /// `board` has any options that the host has changed in play.
+    pub fn save_for_rematch(&self, context: &Context, board: Option<&Board>) -> Result<(), Error> {
+        let mut setup = self.setup.clone();
+        setup.settings.options.extend(board.iter().flat_map(|it| it.changed_options.clone()));
+        rematch::remember(context, &self.channel, self.code, &setup)
     }
 
     pub fn save(&self, context: &Context) -> Result<(), Error> {

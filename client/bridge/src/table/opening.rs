@@ -111,7 +111,7 @@ async fn try_to_follow(
         if kept.setup.witnessed && settings.witness {
             witness::enlist(context, kept.code).await?;
         }
-        kept.save_for_rematch(context)?;
+        kept.save_for_rematch(context, None)?;
         kept.is_created = true;
         kept.save(context)?;
         tracing::info!(table = %kept.code, game = kept.setup.settings.game, "A table is open");

@@ -232,7 +232,7 @@ impl Table {
             message.lines.push([places, board::links(about, table, &page)].concat());
             message.lines.extend(standings);
             // A typed `rematch` now means this game, though a later one may have opened.
-            self.kept.save_for_rematch(&self.shared.context)?;
+            self.kept.save_for_rematch(&self.shared.context, table.board.as_ref())?;
             message.rows = board::controls(about, table).rows;
         } else if calls && table.paused.is_none() && !table.waiting_on.is_empty() {
             message.lines.push(self.call(&table.waiting_on));

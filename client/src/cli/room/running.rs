@@ -68,15 +68,17 @@ async fn check_name_ends(
     for word in reason.iter().take(NAME_WORDS) {
         name = format!("{name} {word}");
         let query = RoomQuery { member: Some(name.clone()), take: Some(0), ..RoomQuery::default() };
-        match client.view(query).await {
-            Err(Error::Refused(_)) => {}
-            found => {
-                found?;
-                return Err(Failure::usage(format!(
-                    "{} is a member's name too. Put quotation marks around the name, and around the reason.",
-                    text::quote(&name)
-                )));
-            }
+        let found = match client.view(query).await {
+            Err(Error::Refused(_)) => None,
+            view => view?.member,
+        };
+        // The search ignores spaces, so `Ann a` finds Anna.
+        if found.is_some_and(|found| found.member.name.as_str().contains(' ')) {
+            let name = text::quote(&name);
+            return Err(Failure::usage(format!(
+                "{name} is a member's name too. Put quotation marks around the name, and around \
+                 the reason."
+            )));
         }
     }
     Ok(())

@@ -146,10 +146,11 @@ fn first_link(line: &str) -> Option<Range<usize>> {
     let links = starts.filter_map(|(start, lead)| {
         let ends = |c: char| c.is_whitespace() || "<>[]\"`|\\\u{200e}".contains(c);
         let mut link = line[start..].split(ends).next()?;
+        let mut unopened = link.matches(')').count().saturating_sub(link.matches('(').count());
         while let Some(shorter) =
             link.strip_suffix(['.', ',', ':', ';', '!', '?', '\'', '*']).or_else(|| {
+                unopened = unopened.checked_sub(1)?;
                 link.strip_suffix(')')
-                    .filter(|rest| rest.matches(')').count() >= rest.matches('(').count())
             })
         {
             link = shorter;

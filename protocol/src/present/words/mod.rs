@@ -7,7 +7,7 @@ mod people;
 mod reader;
 mod text_slot;
 
-use addressees::addressees;
+use addressees::{EVERYBODY, addressees};
 use line::{TypedLine, bare};
 use people::People;
 use reader::Reader;
@@ -110,6 +110,15 @@ pub(crate) fn write(view: &View, words: &Move) -> String {
     });
     let args: Vec<String> = args.collect();
     let (named, rest) = args.split_at(offered.map_or(0, |verb| verb.addressed(&words.args)));
-    let colon = if named.is_empty() { "" } else { ": " };
-    format!("{} {}{colon}{}", words.verb, named.join(", "), rest.join(", ")).trim_end().into()
+    let (named, rest) = (named.join(", "), rest.join(", "));
+    let begins_with_names = || {
+        let read = addressees(&TypedLine::new(&rest), &People::at(&view.table), 0);
+        !read.is_ok_and(|(_, next)| next == 0)
+    };
+    let whom = match offered.filter(|verb| !verb.addressees.is_empty()) {
+        Some(_) if !named.is_empty() => format!("{named}: "),
+        Some(_) if begins_with_names() => format!("{EVERYBODY} "),
+        _ => String::new(),
+    };
+    format!("{} {whom}{rest}", words.verb).trim_end().into()
 }

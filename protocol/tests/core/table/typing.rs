@@ -242,7 +242,7 @@ fn names_that_differ_only_by_case_spacing_invisible_characters_or_form_clash() {
     }
     assert_has(night.join("host").unwrap_err(), "Only the host can be called Host");
     assert_has(night.join("RollBook").unwrap_err(), "The server signs");
-    for name in ["Zoe Lee", "Ian", "lan", "Ghost", "Νίκος"] {
+    for name in ["Zoe Lee", "Ian", "lan", "Ghost", "Νίκος", "แดง", "แตง"] {
         night.join(name).unwrap();
     }
     for name in ["\u{406}an", "νίκος"] {

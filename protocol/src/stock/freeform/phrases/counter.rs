@@ -7,7 +7,6 @@ use crate::dice::notation::Dice;
 use crate::text;
 
 const LETHAL: &str = " (out at 0)";
-const FILLERS: &str = "each apiece everybody everyone has gets starts starting with at";
 /// A counter's name is a verb, so it cannot be one of these, which are given without hyphens.
 const VERBS: &str = "abort addbots addplayer alsoout answer ask askforchoice askfornumber \
     askforplayer askforroll autoreveal back backin battle battleall battlerules cancel cap consent \
@@ -45,9 +44,12 @@ pub(super) fn is_name(name: &str) -> bool {
 
 /// `Everybody starts with 3 lives each` as `3 lives`.
 fn without_fillers(clause: &str) -> String {
-    let is_filler =
-        |word: &&str| FILLERS.split(' ').any(|filler| filler.eq_ignore_ascii_case(word));
-    clause.split(' ').filter(|word| !is_filler(word)).collect::<Vec<_>>().join(" ")
+    let clause = after(clause, &["everybody ", "everyone "]).unwrap_or(clause);
+    let clause = after(clause, &["has ", "gets ", "starts with "]).unwrap_or(clause);
+    let clause = clause.strip_suffix(" each").unwrap_or(clause);
+    [" starts at ", " start at ", " starting at "]
+        .iter()
+        .fold(clause.into(), |text, link| text.replace(link, " "))
 }
 
 impl Counter {

@@ -63,6 +63,7 @@ fn numbers(typed: &str) -> Option<Deck> {
     let ends = typed.match_indices([' ', '#']).map(|(at, _)| at).chain([typed.len()]);
     ends.rev().find_map(|end| {
         let ((low, high), label) = (range(&typed[..end])?, typed[end..].trim_matches([' ', '#']));
+        let label = if label == "each" { "" } else { label };
         let is_a_sum = label.starts_with(['+', '-']);
         (!is_a_sum).then(|| Deck::Numbers { low, high, label: text::one_line(label) })
     })
@@ -91,8 +92,11 @@ fn role_of_the_rest(item: &str) -> Option<&str> {
 
 /// Such as `2 wolf`, `two wolves`, `wolf x2` or `wolf: 2`. The `7 of hearts` is one card.
 fn copies(item: &str) -> (u32, String) {
-    let number = |word: &str| {
-        text::spelled_number(word).or(text::plain(word).trim_matches(['x', 'X', '×']).parse().ok())
+    // `Two Face` is one card.
+    let is_counted = |card: &str| card.starts_with(char::is_lowercase) || card.ends_with('s');
+    let number = |word: &str, card: &str| {
+        let spelled = text::spelled_number(word).filter(|_| is_counted(card));
+        spelled.or(text::plain(word).trim_matches(['x', 'X', '×']).parse().ok())
     };
     let leading = item.split_once(' ').filter(|(_, card)| !card.starts_with("of "));
     let trailing = item.rsplit_once(' ').and_then(|(card, word)| match card.strip_suffix(':') {
@@ -103,7 +107,7 @@ fn copies(item: &str) -> (u32, String) {
     });
     let mut readings = leading.into_iter().chain(trailing.map(|(card, word)| (word, card)));
     let counted = readings.find_map(|(word, card)| {
-        Some((number(word)?, after(card, &["x ", "× "]).unwrap_or(card).into()))
+        Some((number(word, card)?, after(card, &["x ", "× "]).unwrap_or(card).into()))
     });
     counted.unwrap_or((1, item.into()))
 }
@@ -137,7 +141,7 @@ impl Phrase for Deck {
             return Ok(numbers);
         }
         let dice = Dice::typed_amount(after(typed, &["each "]).unwrap_or(typed));
-        if let Some(dice) = dice.ok().filter(|dice| dice.count() > 0) {
+        if let Some(dice) = dice.ok().filter(|dice| dice.count() > 0 && !dice.label.contains(',')) {
             return Ok(Self::Dice(dice));
         }
         if let Some(cards) = after(typed, &["any of ", "any "]) {
@@ -152,15 +156,22 @@ impl Phrase for Deck {
             match role_of_the_rest(&item) {
                 Some(_) if rest.is_some() => return Err("Only one role can be the rest.".into()),
                 Some(card) => rest = Some(card.into()),
-                None => cards.push(copies(&item)),
+                None => cards.push(item),
             }
         }
+        // `Card (1), Card (2)` are numbered, and not counted.
+        let is_numbered = |item: &String| {
+            let is_alike = |other: &String| other != item && copies(other).1 == copies(item).1;
+            item.ends_with(')') && cards.iter().any(is_alike)
+        };
+        let card = |item| if is_numbered(item) { (1, item.clone()) } else { copies(item) };
+        let cards = cards.iter().map(card).collect();
         Ok(Self::Cards { cards, rest })
     }
 
     fn check(&self) -> Result<(), String> {
         let names: Vec<&String> = match self {
-            Self::Numbers { .. } | Self::Dice(_) if is_odd(self.label()) => {
+            Self::Numbers { .. } if is_odd(self.label()) => {
                 return Err(format!(
                     "A label has up to {CARD_CHARS} characters and no comma. For roles, give a \
                      fixed number of each, as in 2 wolf, rest villager."

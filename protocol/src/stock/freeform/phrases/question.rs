@@ -160,8 +160,14 @@ impl Phrase for Question {
             let Self { text: otherwise, kind } = Self::roll(&Dice::typed(dice)?);
             return Ok(Self::new(text, &otherwise, kind));
         }
-        range(answers)
-            .map_or_else(|| Self::of_choices(text, answers), |r| Ok(Self::of_range(text, r)))
+        let is_a_list =
+            answers.contains([',', '，', '、', ';', '/', '|']) || answers.contains(" or ");
+        match range(answers) {
+            Some(range) => Ok(Self::of_range(text, range)),
+            None if is_a_list => Self::of_choices(text, answers),
+            // A remark, which in square brackets would pass for the answers.
+            None => Ok(Self { text: format!("{text} ({answers})"), kind: Kind::Text }),
+        }
     }
 
     fn check(&self) -> Result<(), String> {

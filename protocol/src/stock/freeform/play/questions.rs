@@ -108,10 +108,12 @@ fn totals(open: &Open) -> Vec<(SeatId, i64)> {
     open.asked.iter().filter_map(total).collect()
 }
 
-/// Without case or closing punctuation. Cases past Cyrillic change with Unicode, and a replay must not.
+/// Without case or closing punctuation. Other blocks' cases change with Unicode, and a replay must not.
 fn plainest(text: &str) -> String {
-    let words = Some(text.trim_end_matches(['.', '!', '?', ' '])).filter(|it| !it.is_empty());
-    let lower = |c: char| c.to_lowercase().next().filter(|_| c < '\u{530}').unwrap_or(c);
+    let words = Some(text.trim_end_matches(['.', '!', '?', '。', '！', '？', ' ']))
+        .filter(|it| !it.is_empty());
+    let is_settled = |c| matches!(c, ..'\u{530}' | '\u{1e00}'..='\u{1eff}');
+    let lower = |c: char| c.to_lowercase().next().filter(|_| is_settled(c)).unwrap_or(c);
     words.unwrap_or(text).chars().map(lower).collect()
 }
 

@@ -1,4 +1,4 @@
-use super::super::phrases::{Change, Counter, Counters, Deck, Phrase, Question, Terms};
+use super::super::phrases::{Change, Counter, Counters, Deck, Marker, Phrase, Question, Terms};
 use super::*;
 use crate::table::TableVerb;
 
@@ -17,6 +17,7 @@ fn phrases_are_read_as_people_write_them() {
         ("gold 1,000,lives 3,2 keys", "gold = 1000, lives = 3, keys = 2"),
         ("gems = 1-6, keys = 6-1, odd = 2-6+1d4", "gems = 1d6, keys = 6-1, odd = 2..6+1d4"),
         ("3 lives each, Score starts at 0", "lives = 3, Score = 0"),
+        ("gold at risk 5", "gold at risk = 5"),
         ("12,500 gold, table pot 1 000", "gold = 12500, table pot = 1000"),
     ]);
     reads::<Terms>(&[
@@ -43,6 +44,11 @@ fn phrases_are_read_as_people_write_them() {
         ("Mafia: 1, Town: 2", "1x Mafia, 2x Town"),
         ("wolf (2), villagers for the rest", "2x wolf, rest villagers"),
         ("numbers 1-100", "1..100"),
+        ("Two Face, One Ring, Two Wolves", "1x Two Face, 1x One Ring, 2x Wolves"),
+        ("Card (1), Card (2)", "1x Card (1), 1x Card (2)"),
+        ("wolf: 2, rest villager", "2x wolf, rest villager"),
+        ("rest: villager, 2 wolf", "2x wolf, rest villager"),
+        ("1-100 each", "1..100"),
         ("1-6 seat", "1..6 # seat"),
         ("1 to 1 000 #lot number", "1..1000 # lot number"),
         ("1-6 + 2", "each 1d6+2"),
@@ -54,6 +60,7 @@ fn phrases_are_read_as_people_write_them() {
         ("1, 2, 3", "1x 1, 1x 2, 1x 3"),
     ]);
     reads::<Question>(&[
+        ("Your move [max 50 words]", "Your move (max 50 words)"),
         ("Who?[Player]", "Who? [player]"),
         ("[-5 to 5]", "Choose a number. [-5..5]"),
         ("Sign? [rock,paper]", "Sign? [rock, paper]"),
@@ -79,6 +86,7 @@ fn phrases_are_read_as_people_write_them() {
     assert_eq!(Question::read_choices("Door? A B C").unwrap(), "Door? [A, B, C]");
     assert!(Change::read("-5+2").unwrap_err().contains("two ways"));
     assert!(Terms::read("winner gets 1 gold").unwrap_err().contains("a battle's terms"));
+    assert!(Marker::read("sword; shield").is_err());
     assert!(Terms::read("lowest wins, highest wins").unwrap_err().contains("once"));
 }
 

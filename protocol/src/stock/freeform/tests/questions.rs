@@ -83,6 +83,8 @@ fn names_closed_by_a_colon_are_those_who_are_asked() {
         ("ask-for-choice Ann: Which? red, blue", "Ann", "asks Ann: Which?"),
         ("ask-for-number Ann, Cy: 1-10", "Ann Cy", "(1 to 10)"),
         ("ask-for-roll Bob: d20", "Bob", "1d20"),
+        ("ask Ann, hurry: Why?", everybody, "everybody: Ann, hurry: Why?"),
+        ("ask Everybody: Ann: guilty?", everybody, "everybody: Ann: guilty?"),
         ("ask Q: Why?", everybody, "everybody: Q: Why?"),
         ("ask Round 2: Why?", everybody, "everybody: Round 2: Why?"),
         ("ask Ann vs Bob: who wins?", everybody, "everybody: Ann vs Bob: who wins?"),
@@ -97,6 +99,12 @@ fn names_closed_by_a_colon_are_those_who_are_asked() {
     table.assert_refused("Host", "ask Ann, Zed: Well?", "No player here is called");
     table.assert_refused("Host", "ask Ann, Ann: Well?", "Ann is named twice");
     table.play("Host", "out Cy").assert_refused("Host", "ask Ann, Cy: Well?", "Cy is out");
+}
+
+#[test]
+fn a_word_of_a_sentence_is_no_slip_for_a_name() {
+    let mut table = table("Ann Bob Ori", "");
+    table.play("Host", "ask Ann or Bob: who wins?").assert_said("asks everybody");
 }
 
 #[test]
