@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::Games;
+use crate::game::{GameInfo, Games};
 use crate::record::bytes::hash;
 use crate::record::{Charter, Credential, Pace};
 use crate::{InputId, PublicKey, Refusal, RefusalKind, RoomCode, TableCode, Token, table};
@@ -85,13 +85,17 @@ impl Open {
     #[doc(hidden)]
     pub fn for_release_1(create: Create, games: &Games) -> Result<Self, Refusal> {
         let newest = games.find(&create.settings.game)?.info();
-        let old = games.for_release_1().find(&newest.id).map(|rules| rules.info().version);
-        let too_new = |_| {
-            let reason = format!("To host {}, update Rollbook.", newest.title);
-            Refusal::new(RefusalKind::Outdated, reason)
+        let old_games = games.for_release_1();
+        let fits =
+            |info: &GameInfo| info.resolve(&create.settings.options, create.settings.pace).is_ok();
+        // Its rematch of a newer table names options that the old rules lack.
+        let old = old_games.find(&newest.id).ok().map(|rules| rules.info());
+        let Some(old) = old.filter(|old| fits(old) || !fits(newest)) else {
+            let reason = format!("To host {} like this, update Rollbook.", newest.title);
+            return Err(Refusal::new(RefusalKind::Outdated, reason));
         };
         let mut open = Self::from(create);
-        open.setup.rules = Some(old.map_err(too_new)?);
+        open.setup.rules = Some(old.version);
         Ok(open)
     }
 }

@@ -39,7 +39,13 @@ fn a_release_1_program_creates_what_release_1_can_audit() {
     assert_eq!(Open::for_release_1(create.clone(), &games()).unwrap().setup.rules, Some(1));
 
     let only_new = games().only("hands", Some(2)).unwrap();
-    let refusal = Open::for_release_1(create, &only_new).unwrap_err();
+    let refusal = Open::for_release_1(create.clone(), &only_new).unwrap_err();
+    assert_eq!(refusal.kind, RefusalKind::Outdated);
+    let mut rematch = create;
+    rematch.settings.game = "hunger-games".into();
+    rematch.settings.options = [("swarm_order".into(), "turns".into())].into();
+    let refusal =
+        Open::for_release_1(rematch, &rollbook_protocol::game::Games::stock()).unwrap_err();
     assert_eq!(refusal.kind, RefusalKind::Outdated);
     assert_has(refusal, "update");
 }
