@@ -33,7 +33,8 @@ export async function follow(link, { serverKey } = {}) {
 /**
  * Opens a table, and follows it as its host.
  * @param {string} server Its address.
- * @param {Partial<Settings> & {game: string}} settings
+ * @param {Partial<Omit<Settings, 'options'>> & {game: string, witnessed?: boolean, rules?: number,
+ *   options?: Record<string, string | number | boolean | string[]>}} settings
  * @param {Options} [options]
  */
 export async function create(server, settings, { serverKey } = {}) {
@@ -53,7 +54,10 @@ export async function create(server, settings, { serverKey } = {}) {
     },
   });
   try {
-    const setup = { settings: /** @type {Settings} */ (settings) };
+    const { witnessed, rules, options = {}, ...rest } = settings;
+    const texts = Object.entries(options).map(([name, value]) => [name, [value].flat().join('\n')]);
+    const own = /** @type {Settings} */ ({ ...rest, options: Object.fromEntries(texts) });
+    const setup = { settings: own, witnessed, rules };
     const { code } = await Promise.race([createTable(connection, setup, { ticket }), unreachable]);
     return await Table.open({ origin, code, credentials: ticket.credentials, serverKey });
   } finally {

@@ -11,6 +11,8 @@ import { Session } from '../web/js/table/session.js';
 /** @import { Credentials } from '../web/js/store.js' */
 /** @import { Arg, Channel, Move, Verb, View } from '../web/js/types.js' */
 
+const MOST_MESSAGE_BYTES = 64 << 10;
+
 /**
  * @typedef {{origin: string, code: string, credentials: Credentials | null, serverKey?: string}} Place
  */
@@ -164,6 +166,9 @@ export class Table {
   #ask(kind, fields, pick) {
     const id = randomHex(16);
     const message = { [kind]: { id, ...fields } };
+    // The server would hang up on it, and it would be sent again for ever.
+    if (new Blob([JSON.stringify(message)]).size > MOST_MESSAGE_BYTES)
+      throw new Refused({ kind: 'limit', reason: 'That is far too long.' });
     return this.#unlessFailed(this.#session.connection.insist(message, id, (it) => pick(id, it)));
   }
 

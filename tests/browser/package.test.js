@@ -87,6 +87,18 @@ test('one program holds several places, comes back by a private link, and is tol
   });
 });
 
+test('a call that the server cannot read fails alone', async () => {
+  const { stdout } = await script(`
+    const why = (failing) => failing.then(() => 'no failure', (it) => it.kind ?? it.message);
+    const host = await rollbook.create(process.argv[2], { game: 'swarm', options: { health: 20 } });
+    const seen = [await why(rollbook.create(process.argv[2], { game: 'swarm', pace: 'fast' }))];
+    for (const text of ['hi 🎲'.slice(0, 4), 'x'.repeat(70_000), 'hi']) seen.push(await why(host.say(text)));
+    host.close();
+    console.log(seen.join());
+  `);
+  assert.equal(stdout, 'malformed,malformed,limit,no failure\n');
+});
+
 test('a server with another key than the one expected is sent nothing', async () => {
   const { stdout } = await script(`
     const host = await rollbook.create(process.argv[2], { game: 'swarm' });

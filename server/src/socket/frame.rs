@@ -1,9 +1,11 @@
 //! Messages as WebSocket frames, in either subprotocol.
 
+use std::collections::BTreeMap;
+
 use rollbook_protocol::record::{Mismatch, Record};
 use rollbook_protocol::table::Roster;
 use rollbook_protocol::wire::{self, ClientMessage, Compact, Delivered, ServerMessage};
-use rollbook_protocol::{Hash, Refusal, RefusalKind, codec, text};
+use rollbook_protocol::{Hash, InputId, Refusal, RefusalKind, codec, text};
 use tokio_tungstenite::tungstenite::Message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +63,18 @@ impl Encoding {
             Refusal::new(RefusalKind::Malformed, format!("That message cannot be read: {why}"))
         })
     }
+}
+
+/// The id of a JSON message that cannot be read as a whole, so that its sender knows which failed.
+pub(crate) fn id_in(frame: &Message) -> Option<InputId> {
+    #[derive(serde::Deserialize)]
+    struct Fields {
+        id: Option<InputId>,
+        submission: Option<Box<Fields>>,
+    }
+    let Message::Text(line) = frame else { return None };
+    let (_, fields) = serde_json::from_str::<BTreeMap<String, Fields>>(line).ok()?.pop_first()?;
+    fields.id.or(fields.submission.and_then(|inner| inner.id))
 }
 
 /// What one subscription is sent.

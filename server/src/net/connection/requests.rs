@@ -13,6 +13,7 @@ use tokio_tungstenite::tungstenite::Message;
 
 use super::{Connection, End};
 use crate::limits::Rate;
+use crate::socket::frame::id_in;
 use crate::tables::{Acted, Request, Sent, interrupted};
 
 /// The most public tables in one list.
@@ -83,7 +84,11 @@ impl Connection {
         if self.relay.is_some() && !matches!(message, Ok(ClientMessage::Follow(_))) {
             return Box::pin(self.pass_on(frame)).await;
         }
-        let id = message.as_ref().ok().and_then(id_of);
+        let id = match &message {
+            Ok(message) => id_of(message),
+            Err(_) if self.version >= 2 => id_in(frame),
+            Err(_) => None,
+        };
         let reads = matches!(
             message,
             Ok(ClientMessage::Follow(_)
