@@ -10,6 +10,9 @@ use super::paint::{
 };
 use crate::ui::wording;
 
+/// However little room there is.
+const SECRET_ROWS: usize = 3;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Detail {
     /// Everything, on as many rows as it takes.
@@ -24,7 +27,7 @@ enum Detail {
 
 /// Everything, however many rows it takes.
 pub(super) fn whole(about: &About, view: &View, width: usize) -> Vec<Row> {
-    rows(about, view, Detail::Whole, width)
+    rows(about, view, Detail::Whole, width, 0)
 }
 
 /// As much as fits.
@@ -38,7 +41,7 @@ pub(super) fn within(about: &About, view: &View, width: usize, height: usize) ->
         return shown;
     }
     for detail in [Detail::Whole, Detail::Rows, Detail::Brief, Detail::Grid] {
-        shown = rows(about, view, detail, width);
+        shown = rows(about, view, detail, width, 0);
         if shown.len() <= height {
             return shown;
         }
@@ -48,12 +51,14 @@ pub(super) fn within(about: &About, view: &View, width: usize, height: usize) ->
             return shown;
         }
     }
+    shown = rows(about, view, Detail::Grid, width, shown.len() + 1 - height);
     shown.truncate(height.saturating_sub(1));
     shown.push(piece("… the rest is on the Board page", DIM).into());
     shown
 }
 
-fn rows(about: &About, view: &View, detail: Detail, width: usize) -> Vec<Row> {
+/// Up to `excess` rows of secrets are left out, so that they do not push the seats out of sight.
+fn rows(about: &About, view: &View, detail: Detail, width: usize, excess: usize) -> Vec<Row> {
     let secrets = view.you.as_ref().map_or(&[][..], |you| &you.secrets);
     let mut rows = placings(view, width);
     let is_playing = view.table.phase == Phase::Playing;
@@ -62,7 +67,9 @@ fn rows(about: &About, view: &View, detail: Detail, width: usize) -> Vec<Row> {
     {
         rows.extend(wrap([piece("Goal: ", DIM), piece(goal, PLAIN)], "  ", width));
     }
-    rows.extend(facts(Some("Only you see: "), secrets, SECRET, width));
+    let secrets = facts(Some("Only you see: "), secrets, SECRET, width);
+    let kept = secrets.len().saturating_sub(excess).max(SECRET_ROWS);
+    rows.extend(first_rows(secrets, kept, width));
     match &view.table.board {
         Some(board) => rows.extend(Seats::new(board, view, width).rows(detail)),
         None => rows.extend(lobby(view, detail, width)),
@@ -77,6 +84,17 @@ fn rows(about: &About, view: &View, detail: Detail, width: usize) -> Vec<Row> {
     if view.table.board.is_none() && detail == Detail::Whole {
         rows.push(Row::default());
         rows.extend(facts(None, &about.rules_card, PLAIN, width));
+    }
+    rows
+}
+
+/// With a mark, if there were more.
+fn first_rows(mut rows: Vec<Row>, most: usize, width: usize) -> Vec<Row> {
+    if rows.len() > most {
+        rows.truncate(most);
+        let last =
+            rows.pop().map(|last| last.into_iter().chain([piece(" …", DIM)]).collect::<Row>());
+        rows.extend(last.map(|last| Row::from_iter(clip(last, width))));
     }
     rows
 }
@@ -159,7 +177,7 @@ impl<'a> Seats<'a> {
     fn rows(&self, detail: Detail) -> Vec<Row> {
         let mut rows = facts(None, &self.board.facts, PLAIN, self.width);
         if matches!(detail, Detail::Brief | Detail::Grid) {
-            rows.truncate(1);
+            rows = first_rows(rows, 1, self.width);
         }
         if detail == Detail::Grid {
             // Whatever else is cut, the viewer's own seat stays in sight.

@@ -223,6 +223,7 @@ impl Composer {
         };
         match choices.as_slice() {
             _ if is_whole => return self.send(view, chat),
+            [] if self.lacks_a_later_part(view) => self.line.set(format!("{typed}, ")),
             [] if !typed.is_empty() => return self.send(view, chat),
             [only] if !typed.is_empty() => self.fill(only),
             _ => {
@@ -233,6 +234,13 @@ impl Composer {
             }
         }
         None
+    }
+
+    /// As `health Ann, -30` lacks its reason.
+    fn lacks_a_later_part(&self, view: &View) -> bool {
+        let hints = |line: &str| Picker::new(view, line).hints;
+        let (now, next) = (hints(self.line.text()), hints(&format!("{}, ", self.line.text())));
+        !now.is_empty() && !next.is_empty() && now != next
     }
 
     fn take_line(&mut self) -> String {

@@ -99,7 +99,9 @@ impl LiveTable {
 
     /// Whether the rolls being shown have ended the question on screen. Other people's need not.
     pub fn is_between_prompts(&self) -> bool {
-        let asked = |view: &View| view.you.as_ref().map(|you| (you.prompt, you.your_move));
+        let asked = |view: &View| {
+            view.you.as_ref().map(|you| (you.prompt, you.your_move, view.table.phase))
+        };
         let story = &self.scene.story;
         let has_question = story.view().you.as_ref().is_some_and(|you| you.question.is_some());
         story.is_rolling() && (!has_question || asked(story.view()) != asked(story.newest_view()))

@@ -179,7 +179,7 @@ fn candidates(view: &View, verb: &Verb, slot: &Slot) -> Vec<(String, String)> {
         let mut cards = groups.flat_map(|group| group.cards.iter().map(move |card| (group, card)));
         match cards.find(|(_, card)| Some(card.seat) == seat) {
             Some((group, card)) if group.team.is_some() => {
-                format!("{}: {}", group.name, condition(card))
+                format!("{}: {}", group.name, condition(card)).trim_end_matches([':', ' ']).into()
             }
             found => found.map(|(_, card)| condition(card)).unwrap_or_default(),
         }

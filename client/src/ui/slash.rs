@@ -49,6 +49,9 @@ struct Command {
     read: fn(&View, &str) -> Result<Request, Refusal>,
 }
 
+const CHANGED_REMATCH: &str = "This keeps the game and its options. To change them, quit and run \
+                               `rollbook rematch TABLE GAME --set OPTION=VALUE`.";
+
 const COMMANDS: [Command; 14] = [
     Command {
         names: &["/join"],
@@ -71,8 +74,10 @@ const COMMANDS: [Command; 14] = [
         takes: &[],
         help: "Go on to a new table with the same options.",
         is_offered: may_rematch,
-        read: |view, _| match view.you.as_ref().is_some_and(|you| may_rematch(&view.table, you)) {
-            true => Ok(Request::Rematch),
+        read: |view, rest| match view.you.as_ref().is_some_and(|you| may_rematch(&view.table, you))
+        {
+            true if rest.is_empty() => Ok(Request::Rematch),
+            true => Err(CHANGED_REMATCH.into()),
             false => Err("A rematch can follow once the game has ended.".into()),
         },
     },
@@ -83,7 +88,10 @@ const COMMANDS: [Command; 14] = [
         is_offered: |table, you| {
             (you.host || is_proxy(table, you)) && !proxies(table, you).is_empty()
         },
-        read: |view, name| Ok(Request::ActFor(Some(view.table.find_member(name)?.id))),
+        read: |view, name| match name {
+            "" => Err("Write it as `/as NAME`, or `/host` to be the host again.".into()),
+            name => Ok(Request::ActFor(Some(view.table.find_member(name)?.id))),
+        },
     },
     Command {
         names: &["/host"],

@@ -215,11 +215,10 @@ fn verdict(report: &Report) -> (String, Exit) {
         Verdict::Unsupported { .. } => (unsupported.into(), Exit::Done),
         Verdict::Failed(_) => (report.headline(), Exit::Refused),
         _ => {
-            let witnessing = report.tell_witnessing().into_iter().chain(report.flags.clone());
-            (
-                Vec::from_iter([report.headline()].into_iter().chain(witnessing)).join("\n"),
-                Exit::Done,
-            )
+            let judging = report.judged_by_host.then(|| "The judging was the host's.".into());
+            let lines = [Some(report.headline()), judging, report.tell_witnessing()];
+            let lines = lines.into_iter().flatten().chain(report.flags.clone());
+            (Vec::from_iter(lines).join("\n"), Exit::Done)
         }
     }
 }

@@ -223,3 +223,18 @@ fn chat_goes_where_it_was_meant_to() {
     }
     assert_eq!(act(arena().keys("paⓉhi\nss\n")).0, "pass");
 }
+
+#[test]
+fn enter_after_a_number_goes_on_to_the_text_that_must_follow() {
+    let mut rig = Rig::started("hunger-games", 4, Some(HOST));
+    assert_eq!(rig.keys("health Ann -30\n"), None);
+    assert_shows(&rig.screen(), "Type the REASON");
+    assert_eq!(act(rig.keys("fell\n")).0, "health Ann -30, fell");
+}
+
+#[test]
+fn a_referees_many_secrets_leave_the_players_in_sight() {
+    let screen = Rig::started("hunger-games", 8, Some(HOST)).screen();
+    assert_shows(&screen, "Only you see");
+    assert_shows(&screen, "Not fighting");
+}

@@ -46,6 +46,7 @@ fn the_end() {
     rig.play_until(|view| view.table.outcome.is_some());
     assert_snapshot!(rig.screen());
     assert_eq!(rig.keys("/rematch\n"), Some(Request::Rematch));
+    assert!(crate::ui::slash::read(&rig.view(), "rematch swarm").unwrap().is_err());
     assert_eq!(rig.keys("Ⓡ"), Some(Request::Rematch));
 
     rig.viewer = Some(ANN);
