@@ -228,7 +228,8 @@ impl Span {
         {
             let heading = quote(&self.text[..heading.len()]);
             return Err(format!(
-                "{heading} could be a heading. Give only the list, or put quotation marks around that item."
+                "{heading} could be a heading. Give only the list, or put quotation marks around \
+                 that item."
             ));
         }
         if let Some(parts) = several(self.split(&COMMAS)) {

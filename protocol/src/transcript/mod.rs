@@ -220,7 +220,7 @@ fn read_header(bytes: &[u8]) -> Result<(Header, usize), Unreadable> {
     }
 }
 
-/// Why JSON that was copied from a chat or a forum cannot be read, if the cause is what they put round it.
+/// Why JSON cannot be read, if the cause is what a chat or a forum has put round it.
 #[doc(hidden)]
 pub fn wrapping(bytes: &[u8]) -> Option<&'static str> {
     bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_start).find_map(|line| {

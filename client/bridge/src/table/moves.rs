@@ -16,7 +16,8 @@ use crate::keys::fingerprint;
 use crate::wording::{self, button, command, controls, help, one, plain, prompt};
 
 const WITNESS_TIME: Duration = Duration::from_secs(2);
-const EXPOSED: &str = "That move is secret, and everybody could read it, so it was not played. Send your move to me in private.";
+const EXPOSED: &str = "That move is secret, and everybody could read it, so it was not played. \
+                       Send your move to me in private.";
 const LATE: &str = "Too late: the game has moved on since that was chosen.";
 
 /// As whom something is played.

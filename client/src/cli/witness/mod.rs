@@ -66,7 +66,7 @@ fn is_witness(session: &Session) -> bool {
     view.you.as_ref().is_some_and(|you| view.table.witnesses.contains(&you.member))
 }
 
-/// The home's owner if `will_do` says so, and otherwise any witness that it runs under another name.
+/// The home's owner if they will do, and otherwise any witness that it runs under another name.
 pub(super) async fn own_or_apart(
     context: &Context,
     link: &Link,

@@ -192,7 +192,7 @@ pub(super) fn ruling(game: &Freeform, words: &Move, names: &Names) -> Result<Act
     })
 }
 
-/// `counter lives 1` and `counter lives Ann 5` are more likely meant to change the one that is there.
+/// `counter lives 1` and `counter lives Ann 5` are more likely meant to change the old one.
 fn new_counter(game: &Freeform, written: &str, names: &Names) -> Result<Counter, Refusal> {
     let new = Counter::recorded(written)?;
     for Counter { name, shared, .. } in game.counts.iter().map(|count| &count.counter) {

@@ -10,9 +10,9 @@ const LETHAL: &str = " (out at 0)";
 /// A counter's name is a verb, so it cannot be one of these, which are given without hyphens.
 const VERBS: &str = "abort addbots addplayer alsoout answer ask askforchoice askfornumber \
     askforplayer askforroll autoreveal back backin battle battleall battlerules cancel cap consent \
-    counter deal dropcounter dropwitness erase extend force gain give giveatrandom handover kick leave list \
-    lock lose marker mute narrate noteams nowinner nudge only order out pause peek pick post \
-    removebot resume reveal roll round seat secretroll show showall showroll someone start \
+    counter deal dropcounter dropwitness erase extend force gain give giveatrandom handover kick \
+    leave list lock lose marker mute narrate noteams nowinner nudge only order out pause peek pick \
+    post removebot resume reveal roll round seat secretroll show showall showroll someone start \
     substitute survivorswin table take takeover team teams unlist unlock unmute winner \
     winningteam";
 

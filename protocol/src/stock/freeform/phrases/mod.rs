@@ -67,7 +67,8 @@ impl Phrase for Marker {
     fn check(&self) -> Result<(), String> {
         if !(1..=NAME_CHARS).contains(&self.0.chars().count()) || self.0.contains(BETWEEN_CLAUSES) {
             return Err(format!(
-                "A marker has a name of up to {NAME_CHARS} characters with no comma or semicolon, such as crown."
+                "A marker has a name of up to {NAME_CHARS} characters with no comma or semicolon, \
+                 such as crown."
             ));
         }
         Ok(())

@@ -108,7 +108,7 @@ fn totals(open: &Open) -> Vec<(SeatId, i64)> {
     open.asked.iter().filter_map(total).collect()
 }
 
-/// Without case or closing punctuation. Other blocks' cases change with Unicode, and a replay must not.
+/// Without case or closing punctuation. Other blocks' cases change with Unicode, as no replay may.
 fn plainest(text: &str) -> String {
     let words = Some(text.trim_end_matches(['.', '!', '?', '。', '！', '？', ' ']))
         .filter(|it| !it.is_empty());
