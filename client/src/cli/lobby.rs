@@ -165,6 +165,12 @@ pub(super) async fn also_witness(context: &Context, session: &mut Session) -> Re
     })
 }
 
+/// By the record, whether or not this home has the seed.
+pub(super) fn is_witness(session: &Session) -> bool {
+    let view = session.view();
+    view.you.as_ref().is_some_and(|you| view.table.witnesses.contains(&you.member))
+}
+
 /// For a witness whose command is about to end, while the table still needs them.
 pub(super) fn witness_reminder(context: &Context, session: &Session) -> Option<String> {
     let stay = context.command(format!("witness {}", session.about().table));
@@ -271,8 +277,7 @@ pub(super) async fn link(context: &Context, link: &Link, proxy: Proxy) -> Outcom
         if !context.json {
             out::note(advice);
         }
-        let view = session.view();
-        if view.you.as_ref().is_some_and(|you| view.table.witnesses.contains(&you.member)) {
+        if is_witness(session) {
             out::note("It does not move your witnessing. That stays where you enlisted.");
         }
         if room::holds_room_key(session, &private)? {

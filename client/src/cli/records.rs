@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use rollbook_protocol::audit::{self, Expected, Report, Verdict};
 use rollbook_protocol::record::{Mismatch, Record};
 use rollbook_protocol::view::View;
-use rollbook_protocol::wire::ChatMessage;
-use rollbook_protocol::wire::Setup;
+use rollbook_protocol::wire::{ChatMessage, Setup};
 use serde_json::{Value, json};
 
 use super::audit::{audit_table, read_transcript};
@@ -82,9 +81,7 @@ async fn write_transcript(session: &mut Session, path: Option<&Path>) -> Result<
 pub(super) async fn setup(context: &Context, link: &Link, output: Option<PathBuf>) -> Outcome {
     let work = async |session: &mut Session| {
         let mut setup = Setup::of(session.about());
-        if let Some(board) = &session.view().table.board {
-            setup.settings.options.extend(board.changed_options.clone());
-        }
+        setup.keep_changes(session.view().table.board.as_ref());
         let (file, table) = (setup.to_file(), link.table);
         let what = format!("the set-up of table {table}");
         save(context, &file, output, &what, json!({ "table": table }))

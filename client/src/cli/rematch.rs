@@ -74,7 +74,7 @@ pub(super) fn setup_like(session: &Session) -> Setup {
         bots: table.players().filter(|player| player.bot).count() as u8,
         public: table.public,
     });
-    setup.settings.options.extend(table.board.iter().flat_map(|it| it.changed_options.clone()));
+    setup.keep_changes(table.board.as_ref());
     // The options are those of this version.
     (setup.rules, setup.room, setup.guests) = (Some(about.rules), table.room, table.guests);
     setup.witnessed = table.witnessed;

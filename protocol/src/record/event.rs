@@ -190,6 +190,12 @@ pub struct Timer {
 }
 
 impl Timer {
+    /// When somebody who plays may first force the deadline.
+    #[doc(hidden)]
+    pub fn halfway(&self) -> u64 {
+        self.deadline.map_or(0, |deadline| deadline.midpoint(self.began))
+    }
+
     /// When a quarter of the time is left.
     pub fn warn_at(&self) -> Option<u64> {
         let deadline = self.deadline.filter(|_| !self.brief)?;

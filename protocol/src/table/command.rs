@@ -233,7 +233,7 @@ impl State {
             let reason = "Too late: the game has moved on, so that would force another deadline.";
             return Err(Refusal::new(RefusalKind::Late, reason));
         }
-        let halfway = self.timer.deadline.map_or(0, |deadline| deadline.midpoint(self.timer.began));
+        let halfway = self.timer.halfway();
         if !self.refereed && at < halfway {
             let wait = text::duration((halfway - at).next_multiple_of(1000));
             return Err(forbidden(format!(

@@ -234,12 +234,6 @@ pub fn wrapping(bytes: &[u8]) -> Option<&'static str> {
     })
 }
 
-/// Whether a file that begins so is meant to be a transcript. It reads only the header.
-#[doc(hidden)]
-pub fn begins_one(head: &[u8]) -> bool {
-    !matches!(read_header(&utf8(head)), Err(Unreadable::NotATranscript(_)))
-}
-
 /// Windows PowerShell and Notepad save text as UTF-16, or with a byte-order mark.
 #[doc(hidden)]
 pub fn utf8(bytes: &[u8]) -> Cow<'_, [u8]> {

@@ -68,6 +68,12 @@ impl Setup {
         })
     }
 
+    /// Takes in the options that a host has changed in play.
+    #[doc(hidden)]
+    pub fn keep_changes(&mut self, board: Option<&crate::game::Board>) {
+        self.settings.options.extend(board.iter().flat_map(|it| it.changed_options.clone()));
+    }
+
     /// Another table like this one, under the game's newest rules.
     pub fn of(about: &About) -> Self {
         let About { game, mut options, pace, turn_ms, .. } = about.clone();

@@ -47,8 +47,7 @@ impl Table {
 
     /// The table holds a host who plays to this, but knows nothing of deputies.
     pub(super) fn check_players_command(&self, words: &Move) -> Result<(), Error> {
-        let timer = self.view().timer;
-        let halfway = timer.deadline.map_or(0, |deadline| deadline.midpoint(timer.began));
+        let halfway = self.view().timer.halfway();
         if TableVerb::of(words) == Some(TableVerb::Force) && self.follower.now() < halfway {
             return Err(refused("A player cannot force a deadline before half of it has run."));
         }

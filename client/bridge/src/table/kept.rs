@@ -96,7 +96,7 @@ impl Kept {
     /// `board` has any options that the host has changed in play.
     pub fn save_for_rematch(&self, context: &Context, board: Option<&Board>) -> Result<(), Error> {
         let mut setup = self.setup.clone();
-        setup.settings.options.extend(board.iter().flat_map(|it| it.changed_options.clone()));
+        setup.keep_changes(board);
         rematch::remember(context, &self.channel, self.code, &setup)
     }
 

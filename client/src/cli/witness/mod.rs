@@ -46,7 +46,7 @@ async fn serve_when_reachable(context: &Context, link: &Link, name: Option<&str>
 /// of its own, as a bot is.
 async fn role(context: &Context, link: &Link, name: Option<&str>) -> Result<Role, Failure> {
     let Some(name) = name else {
-        return own_or_apart(context, link, is_witness).await;
+        return own_or_apart(context, link, lobby::is_witness).await;
     };
     let is_owner = async |session: &mut Session| {
         let own = match lobby::own_member(session) {
@@ -59,11 +59,6 @@ async fn role(context: &Context, link: &Link, name: Option<&str>) -> Result<Role
     let is_apart = known.is_some_and(|known| known.bots.contains_key(&text::fold(name)));
     let own = !is_apart && context.looking_at(link, Role::Own, is_owner).await?;
     Ok(if own { Role::Own } else { Role::Bot(name.into()) })
-}
-
-fn is_witness(session: &Session) -> bool {
-    let view = session.view();
-    view.you.as_ref().is_some_and(|you| view.table.witnesses.contains(&you.member))
 }
 
 /// The home's owner if they will do, and otherwise any witness that it runs under another name.
